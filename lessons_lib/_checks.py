@@ -14,13 +14,23 @@ from lessons_lib._language import for_later, tr
 Result = TypeVar("Result")
 Entrance = TypeVar("Entrance", bound=Callable[..., Any])
 
+# {what a lesson shows: {an entrance's name: the tuned function or module that it runs instead}}
+TUNED_TWINS: dict[Any, dict[str, Any]] = {}
 
-def entrance_to(plain: Callable[..., Any]) -> Callable[[Entrance], Entrance]:
-    """Mark a function as the one that checks input for `plain`, which `show_source` then shows."""
+
+def entrance_to(*shown: Any, tuned: Any = None) -> Callable[[Entrance], Entrance]:
+    """Mark a function that checks its input, and then runs the plain code `shown`.
+
+    `show_source` on the entrance lists the first of `shown`. If the entrance runs `tuned` instead,
+    the caption under each of them says so.
+    """
 
     def mark(entrance: Entrance) -> Entrance:
-        vars(entrance).update(__signature__=inspect.signature(entrance), __wrapped__=plain)
+        if callable(plain := shown[0]):  # a whole module can be shown too
+            vars(entrance).update(__signature__=inspect.signature(entrance), __wrapped__=plain)
         entrance.__doc__ = entrance.__doc__ or plain.__doc__
+        for each in shown if tuned else ():
+            TUNED_TWINS.setdefault(each, {})[entrance.__qualname__] = tuned
         return entrance
 
     return mark

@@ -41,21 +41,10 @@ def causal_mask(n_queries: int, n_keys: int) -> Floats:
 def attention_weights(
     q: ArrayLike, k: ArrayLike, *, causal: bool = True, bias: ArrayLike | None = None
 ) -> Floats:
-    q, k = _queries_and_keys(q, k)
-    n_q, n_k = q.shape[-2], k.shape[-2]
-    if n_k < (n_q if causal else min(n_q, 1)):
-        message = for_later("k must hold a key for each query to see, not {k} keys for {q} queries")
-        raise ValueError(tr(message, k=n_k, q=n_q))
-    if bias is not None:
-        bias = float_array("bias", bias)
-        scores = (*np.broadcast_shapes(q.shape[:-2], k.shape[:-2]), n_q, n_k)
-        if not broadcasts(scores, bias.shape) or np.broadcast_shapes(scores, bias.shape) != scores:
-            message = for_later("bias must fit the scores, {scores}, not the shape {shape}")
-            raise ValueError(tr(message, scores=list(scores), shape=list(bias.shape)))
-    if n_k == 0:  # softmax needs a score
+    q, k, bias = _scorable(q, k, causal, bias)
+    if k.shape[-2] == 0:  # softmax needs a score
         return plain.attention_scores(q, k)
-    masked = causal and n_q > 1  # a lone query is the last position, and sees every key
-    return plain.attention_weights(q, k, causal=masked, bias=bias)
+    return plain.attention_weights(q, k, causal=causal, bias=bias)
 
 
 @entrance_to(plain.attend)
@@ -71,10 +60,14 @@ def attend(
     >>> attend([[0], [0]], [[1], [2]], [[10], [20]]).tolist()
     [[10.0], [15.0]]
     """
-    weights = attention_weights(q, k, causal=causal, bias=bias)
-    v = _values(v, n_keys=weights.shape[-1])
-    _check_leading_axes("q, k, v", weights, v)
-    return weights @ v
+    q, k, bias = _scorable(q, k, causal, bias)
+    v = _values(v, n_keys=k.shape[-2])
+    _check_leading_axes("q, k, v", q, v)
+    _check_leading_axes("q, k, v", k, v)
+    if k.shape[-2] == 0:
+        return plain.attention_scores(q, k) @ v
+    masked = causal and q.shape[-2] > 1  # a lone query is the last position, and sees every key
+    return plain.attend(q, k, v, causal=masked, bias=bias)
 
 
 class KVCache(Cache):
@@ -159,6 +152,21 @@ def _queries_and_keys(q: Any, k: Any) -> tuple[Floats, Floats]:
         raise ValueError(tr(message, q=q.shape[-1], k=k.shape[-1]))
     _check_leading_axes(tr("q and k"), q, k)
     return q, k
+
+
+def _scorable(q: Any, k: Any, causal: bool, bias: Any) -> tuple[Floats, Floats, Floats | None]:
+    q, k = _queries_and_keys(q, k)
+    n_q, n_k = q.shape[-2], k.shape[-2]
+    if n_k < (n_q if causal else min(n_q, 1)):
+        message = for_later("k must hold a key for each query to see, not {k} keys for {q} queries")
+        raise ValueError(tr(message, k=n_k, q=n_q))
+    if bias is not None:
+        bias = float_array("bias", bias)
+        scores = (*np.broadcast_shapes(q.shape[:-2], k.shape[:-2]), n_q, n_k)
+        if not broadcasts(scores, bias.shape) or np.broadcast_shapes(scores, bias.shape) != scores:
+            message = for_later("bias must fit the scores, {scores}, not the shape {shape}")
+            raise ValueError(tr(message, scores=list(scores), shape=list(bias.shape)))
+    return q, k, bias
 
 
 def _values(v: Any, n_keys: int) -> Floats:

@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 
 from lessons_lib._arrays import Floats, Integers, float_array, integer_array
 from lessons_lib._checks import (
-    checked,
     entrance_to,
     finite_number,
     positive_number,
@@ -70,25 +69,51 @@ def _check_one_position_each(shape: tuple[int, ...], n: int) -> None:
         raise ValueError(tr(message, n=n, shape=list(shape)))
 
 
-sinusoidal = checked(
-    plain.sinusoidal, n_positions=zero_or_more, dim=whole_number, base=positive_number
-)
-pair_angles = checked(
-    plain.pair_angles, positions=_finite_list, dim=whole_number, base=positive_number
-)
-pair_periods = checked(plain.pair_periods, dim=whole_number, base=positive_number)
-pair_speeds = checked(plain.pair_speeds, dim=whole_number, base=positive_number)
-clipped_distances = checked(
-    plain.clipped_distances, offsets=integer_array, max_distance=zero_or_more
-)
-alibi_slopes = checked(plain.alibi_slopes, n_heads=whole_number)
-alibi_bias = checked(plain.alibi_bias, offsets=integer_array, slopes=float_array)
-interpolate_positions = checked(
-    plain.interpolate_positions,
-    positions=_finite_list,
-    trained_length=whole_number,
-    new_length=whole_number,
-)
+@entrance_to(plain.sinusoidal)
+def sinusoidal(n_positions: int, dim: int, *, base: float = 10_000) -> Floats:
+    n_positions, dim = zero_or_more("n_positions", n_positions), whole_number("dim", dim)
+    return plain.sinusoidal(n_positions, dim, base=positive_number("base", base))
+
+
+@entrance_to(plain.pair_angles)
+def pair_angles(positions: ArrayLike, dim: int, *, base: float = 10_000) -> Floats:
+    positions, dim = _finite_list("positions", positions), whole_number("dim", dim)
+    return plain.pair_angles(positions, dim, base=positive_number("base", base))
+
+
+@entrance_to(plain.pair_periods)
+def pair_periods(dim: int, *, base: float = 10_000) -> Floats:
+    return plain.pair_periods(whole_number("dim", dim), base=positive_number("base", base))
+
+
+@entrance_to(plain.pair_speeds)
+def pair_speeds(dim: int, base: float) -> Floats:
+    return plain.pair_speeds(whole_number("dim", dim), positive_number("base", base))
+
+
+@entrance_to(plain.clipped_distances)
+def clipped_distances(offsets: ArrayLike, max_distance: int) -> Integers:
+    offsets = integer_array("offsets", offsets)
+    return plain.clipped_distances(offsets, zero_or_more("max_distance", max_distance))
+
+
+@entrance_to(plain.alibi_slopes)
+def alibi_slopes(n_heads: int) -> Floats:
+    return plain.alibi_slopes(whole_number("n_heads", n_heads))
+
+
+@entrance_to(plain.alibi_bias)
+def alibi_bias(offsets: ArrayLike, slopes: ArrayLike) -> Floats:
+    return plain.alibi_bias(integer_array("offsets", offsets), float_array("slopes", slopes))
+
+
+@entrance_to(plain.interpolate_positions)
+def interpolate_positions(positions: ArrayLike, *, trained_length: int, new_length: int) -> Floats:
+    return plain.interpolate_positions(
+        _finite_list("positions", positions),
+        trained_length=whole_number("trained_length", trained_length),
+        new_length=whole_number("new_length", new_length),
+    )
 
 
 def add_positions(x: ArrayLike, table: ArrayLike, positions: ArrayLike | None = None) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons_lib._arrays import Floats, checked_rng
+from lessons_lib._checks import entrance_to
 from lessons_lib.sampling.checks import checked_logits, checked_settings
 from lessons_lib.sampling.filters_fast import drawn, survivors
 from lessons_lib.sampling.plain import (
@@ -38,6 +39,7 @@ __all__ = [
 ]
 
 
+@entrance_to(filtered_probs, tuned=survivors)
 def next_token_probs(
     logits: ArrayLike,
     *,
@@ -66,6 +68,7 @@ def next_token_probs(
     return probs
 
 
+@entrance_to(draw, filtered_probs, tuned=drawn)
 def sample(
     logits: ArrayLike,
     *,

@@ -9,6 +9,7 @@ from typing import Any
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token, is_token_subtype
 
+from lessons_lib._checks import TUNED_TWINS
 from lessons_lib._language import for_later, tr
 from lessons_lib.views.markup import Html, faint, show, tag
 
@@ -45,7 +46,16 @@ def source_view(obj: Any) -> Html:
         colour = next((colour for family, colour in COLOURS.items() if kind in family), None)
         parts.append(tag("span", text, style=f"color:{colour}") if colour else text)
     origin = tr("from {module}", module=module) if "." in module else ""
-    return tag("div", tag("pre", *parts), faint(origin))
+    return tag("div", tag("pre", *parts), faint(origin), *_twins(inspect.unwrap(obj)))
+
+
+def _twins(plain: Any) -> list[Html]:
+    message = for_later("For speed, {entrance} runs a tuned twin of this instead: {twin}.")
+    notes = []
+    for entrance, tuned in TUNED_TWINS.get(plain, {}).items():
+        twin = f"{tuned.__module__}.{tuned.__qualname__}" if callable(tuned) else tuned.__name__
+        notes.append(faint(tr(message, entrance=entrance, twin=twin)))
+    return notes
 
 
 def reworded(source: str, translate: Callable[[str], str]) -> list[tuple[Any, str]]:
