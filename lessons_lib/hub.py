@@ -10,15 +10,18 @@ import threading
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from reprlib import repr as brief
 
 from lessons_lib._checks import string
 from lessons_lib._language import for_later, tr
+from lessons_lib._paths import user_path
 
 __all__ = ["OfflineError", "download_all", "fetch"]
 
 REPO_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
+_FILE_SUFFIXES = (".json", ".tiktoken", ".txt", ".model", ".safetensors")  # of no hub id
 
 _MODEL_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 COURSE_FILES = {
@@ -48,6 +51,58 @@ class OfflineError(OSError):
     """A file is not in the cache, and the hub cannot be reached."""
 
 
+class Source:
+    """What a user named to load from: a path if there is one, and otherwise a hub id.
+
+    Attributes:
+        name: as they typed it, for messages.
+        path: the folder (or, with `may_be_file`, the file), absolute. None for a hub id.
+    """
+
+    def __init__(self, source: object, *, may_be_file: bool = False) -> None:
+        if not isinstance(source, str | os.PathLike) or source == "":
+            message = for_later("source must be a hub id or a path, not {source}")
+            raise ValueError(tr(message, source=brief(source)))
+        self.name, path = os.fsdecode(source), user_path("source", source)
+        self.path = path.absolute() if os.path.exists(path) else None  # noqa: PTH110 (long names)
+        if self.path and not (may_be_file or self.path.is_dir()):
+            message = for_later("source must be a model's folder, not the file {source}")
+            raise NotADirectoryError(tr(message, source=self.name))
+        is_id = isinstance(source, str) and REPO_ID.fullmatch(source)
+        if not self.path and (not is_id or self.name.lower().endswith(_FILE_SUFFIXES)):
+            message = for_later("source must be a hub id or a path, and there is no {source}")
+            raise FileNotFoundError(tr(message, source=self.name))
+
+    def file(self, *names: str) -> Path:
+        """The first of these files that the source has. A source that is a file gives itself.
+
+        Offline, a cache need not know which files a model lacks, so any that it holds will do.
+        """
+        errors: list[OSError] = []
+        for name in names:
+            try:
+                return self._file(name)
+            except (FileNotFoundError, OfflineError) as error:
+                errors.append(error)
+        raise next((error for error in errors if isinstance(error, OfflineError)), errors[0])
+
+    def optional(self, name: str) -> Path | None:
+        """A file that a model may lack. As in transformers, offline it is lacking unless cached."""
+        with suppress(FileNotFoundError, OfflineError):
+            return self._file(name)
+        return None
+
+    def _file(self, name: str) -> Path:
+        if self.path is None:
+            return fetch(self.name, name)
+        if not self.path.is_dir():
+            return self.path
+        if not (self.path / name).is_file():
+            message = for_later("the folder {name} has no {filename}")
+            raise FileNotFoundError(tr(message, name=self.name, filename=name))
+        return self.path / name
+
+
 def fetch(repo_id: str, filename: str) -> Path:
     """The local path of a file from the hub, downloaded first if it is not in the cache.
 
@@ -74,7 +129,8 @@ def fetch(repo_id: str, filename: str) -> Path:
     cached = try_to_load_from_cache(repo_id, filename, revision=revision)
     if isinstance(cached, str):
         return Path(cached)
-    if cached is not None:  # the cache also remembers which files do not exist
+    # The cache remembers some files that do not exist, and we know what our pinned commits lack.
+    if cached is not None or (repo_id in PINNED and filename == "chat_template.jinja"):
         message = for_later("{repo_id} has no file {filename} on the hub")
         raise FileNotFoundError(tr(message, repo_id=repo_id, filename=filename))
     if constants.HF_HUB_OFFLINE:

@@ -297,3 +297,31 @@ def test_a_mistyped_name_is_an_error_and_not_a_section_left_out(server):
     server.failure = (404, "RepoNotFound")
     with pytest.raises(FileNotFoundError, match="spelling"):
         load_or_skip(lambda source: hub.fetch(source, "file"), "some/modle", section="a model")
+
+
+def test_a_source_is_a_path_if_there_is_one_and_otherwise_a_hub_id(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert hub.Source("some/model").file("config.json").read_bytes() == CONTENT
+    (folder := tmp_path / "some" / "model").mkdir(parents=True)
+    (folder / "b").touch()
+    server.requests.clear()
+    source = hub.Source("some/model")
+    assert source.file("a", "b") == source.optional("b") == folder / "b"
+    assert source.optional("a") is None
+    assert hub.Source("some/model/b", may_be_file=True).file("a") == folder / "b"
+    with pytest.raises(FileNotFoundError, match="folder some/model has no a"):
+        source.file("a", "c")
+    for missing in ("~nobody", "mine.json", "a/b/c", "a/b/" + "c" * 5000, tmp_path / "other"):
+        with pytest.raises(FileNotFoundError, match="there is no"):
+            hub.Source(missing)
+    assert server.requests == []
+
+
+def test_offline_a_cached_file_serves_though_the_one_before_it_is_unknown(server, monkeypatch):
+    cached = hub.fetch("some/model", "index")
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    source = hub.Source("some/model")
+    assert source.file("whole", "index") == cached
+    assert source.optional("whole") is None
+    with pytest.raises(hub.OfflineError, match="whole of some/model"):
+        source.file("whole", "other")

@@ -170,21 +170,9 @@ class Checkpoint:
     """Only the config is read at once, so that a refused model costs no large download."""
 
     def __init__(self, source: str | os.PathLike[str]) -> None:
-        if not isinstance(source, str | os.PathLike) or source == "":
-            message = for_later('source must be "ngram", a hub id or a folder, not {source}')
-            raise ValueError(tr(message, source=brief(source)))
-        self.name = os.fspath(source)
-        path = Path(os.path.expanduser(source))  # noqa: PTH111  (Path's own raises on ~nobody)
-        self._folder = path if path.is_dir() else None
-        if path.is_file():
-            message = for_later("source must be a model's folder, not the file {name}")
-            raise NotADirectoryError(tr(message, name=self.name))
-        if self._folder is None and not (isinstance(source, str) and hub.REPO_ID.fullmatch(source)):
-            message = for_later(
-                'source must be "ngram", a hub id or a folder, and there is no folder {name}'
-            )
-            raise FileNotFoundError(tr(message, name=self.name))
-        self.config = self._read_json("config.json")
+        self._source = hub.Source(source)
+        self.name = self._source.name
+        self.config = self._read_json(self._source.file("config.json"))
         for key in _NOT_IMPLEMENTED:
             self.config.choice(key, None)
         self.config.choice("auto_map", None, {})  # the model brings code of its own
@@ -196,10 +184,8 @@ class Checkpoint:
 
     def end_ids(self, vocab_size: int) -> tuple[int, ...]:
         """The end tokens that transformers would stop at, less any that cannot be written."""
-        try:
-            settings = self._read_json("generation_config.json")
-        except OSError:  # the model has none, or it is not cached and the hub is out of reach
-            settings = self.config
+        path = self._source.optional("generation_config.json")
+        settings = self._read_json(path) if path else self.config
         value, name = (
             settings.get("eos_token_id", []),
             tr("eos_token_id in {origin}", origin=settings.origin),
@@ -208,25 +194,22 @@ class Checkpoint:
         return tuple(i for i in ids if 0 <= whole_number(name, i, at_least=-1) < vocab_size)
 
     def tokenizer(self) -> Tokenizer:
-        return load_tokenizer(self._file("tokenizer.json"))
+        return load_tokenizer(self._source.file("tokenizer.json"))
 
     def weights(self, *, prefix: str) -> Weights:
         """The weights, named without `prefix`, which some files have and some do not."""
         try:
-            paths = [self._file("model.safetensors")]
-        except FileNotFoundError:
-            paths = self._shards()
-        return Weights(paths, prefix, self.name)
-
-    def _shards(self) -> list[Path]:
-        try:
-            index = self._read_json("model.safetensors.index.json")
+            path = self._source.file("model.safetensors", "model.safetensors.index.json")
         except FileNotFoundError:
             message = for_later(
                 "{name} has neither model.safetensors nor model.safetensors.index.json; weights"
                 " in other formats, such as pytorch_model.bin, are not read"
             )
             raise FileNotFoundError(tr(message, name=self.name)) from None
+        paths = self._shards(self._read_json(path)) if path.suffix == ".json" else [path]
+        return Weights(paths, prefix, self.name)
+
+    def _shards(self, index: Config) -> list[Path]:
         names = Config(
             index.get("weight_map"), tr("weight_map in {origin}", origin=index.origin)
         ).values.values()
@@ -234,18 +217,10 @@ class Checkpoint:
             if not isinstance(name, str) or Path(name).name != name:
                 message = for_later("{origin} must name files beside it, not {name}")
                 raise ValueError(tr(message, origin=index.origin, name=brief(name)))
-        return [self._file(name) for name in sorted(set(names))]
+        return [self._source.file(name) for name in sorted(set(names))]
 
-    def _file(self, filename: str) -> Path:
-        if self._folder is None:
-            return hub.fetch(self.name, filename)
-        if not (self._folder / filename).is_file():
-            message = for_later("the folder {name} has no {filename}")
-            raise FileNotFoundError(tr(message, name=self.name, filename=filename))
-        return self._folder / filename
-
-    def _read_json(self, filename: str) -> Config:
-        origin, data = f"{self.name}'s {filename}", self._file(filename).read_bytes()
+    def _read_json(self, path: Path) -> Config:
+        origin, data = f"{self.name}'s {path.name}", path.read_bytes()
         try:
             values = json.loads(data)
         except (ValueError, RecursionError) as error:

@@ -266,7 +266,7 @@ def test_a_truncated_or_missing_file_is_named(tmp_path, filename):
 
 def test_a_mistaken_source_is_not_sent_to_the_hub(tmp_path, hub_of_one):
     for source in [tmp_path / "absent", str(tmp_path / "absent"), "./absent", "my model"]:
-        with pytest.raises(FileNotFoundError, match="there is no folder"):
+        with pytest.raises(FileNotFoundError, match="and there is no "):
             load_model(source)
     with pytest.raises(NotADirectoryError, match="not the file"):
         load_model(write_model(tmp_path, "gpt2") / "config.json")

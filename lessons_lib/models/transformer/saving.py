@@ -13,6 +13,7 @@ from safetensors.numpy import save
 
 from lessons_lib._files import write_atomically
 from lessons_lib._language import for_later, tr
+from lessons_lib._paths import user_path
 from lessons_lib.models.transformer.plain import Weights
 from lessons_lib.tokenization import Tokenizer
 from lessons_lib.tokenization._formats.tokenizer_json import read_tokenizer_json
@@ -31,11 +32,11 @@ def write_model(
         metadata = {"format": FORMAT, "tokenizer": file.read_text(encoding="utf-8")}
     metadata["settings"] = json.dumps(settings, default=int)  # a size may be a NumPy integer
     tensors = {name: np.ascontiguousarray(values, np.float32) for name, values in weights.items()}
-    write_atomically(_file(path), save(tensors, metadata))
+    write_atomically(user_path("path", path), save(tensors, metadata))
 
 
 def read_model(path: str | os.PathLike[str]) -> tuple[Tokenizer, Weights, dict[str, Any]]:
-    if not (file := _file(path)).is_file():
+    if not (file := user_path("path", path)).is_file():
         raise FileNotFoundError(tr("there is no file {path}", path=path))
     try:
         with safe_open(file, framework="numpy") as opened:
@@ -52,9 +53,3 @@ def read_model(path: str | os.PathLike[str]) -> tuple[Tokenizer, Weights, dict[s
     except (SafetensorError, KeyError, TypeError, RecursionError) as error:
         message = for_later("it is damaged, or is no safetensors file ({error})")
         raise ValueError(tr(message, error=error)) from None
-
-
-def _file(path: str | os.PathLike[str]) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise ValueError(tr("path must be a file's path, not {value}", value=brief(path)))
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's version raises on "~nobody")
