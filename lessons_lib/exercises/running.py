@@ -1,7 +1,6 @@
 """Runs a function on one input, and records what came of it."""
 
 import copy
-import io
 import sys
 import warnings
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from typing import Any
 
 from lessons_lib.exercises.comparing import plain, snapshot
 from lessons_lib.exercises.exercise import Answer, Case, Exercise
+from lessons_lib.exercises.output import Sink
 from lessons_lib.exercises.reading import namespace_of
 
 MAX_STEPS = 500_000  # the inputs are small: a right answer runs a few thousand lines
@@ -34,17 +34,9 @@ class Outcome:
     steps: int = 0
 
 
-class _Beginning(io.StringIO):
-    """Keeps only the start of what is written to it."""
-
-    def write(self, text: str) -> int:
-        super().write(text[: max(0, MAX_PRINTED - self.tell())])
-        return len(text)
-
-
 def run(exercise: Exercise, answer: Answer, case: Case, max_steps: int = MAX_STEPS) -> Outcome:
     """Call `answer` on its own copy of `case`. Only the learner's interrupt gets through."""
-    printed, counter = _Beginning(), _StepCounter(answer, max_steps)
+    printed, counter = Sink(MAX_PRINTED), _StepCounter(answer, max_steps)
     arguments = copy.deepcopy(case)
     if exercise.prepare:
         arguments = exercise.prepare(*arguments)
