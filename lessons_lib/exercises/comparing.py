@@ -58,7 +58,7 @@ def same(expected: Any, actual: Any) -> bool:
         return (
             isinstance(actual, Set | list | tuple)
             and len(actual) == len(expected)
-            and _as_set(actual) == expected
+            and all(item in map(_key, actual) for item in expected)
         )
     if isinstance(expected, list | tuple):
         return (
@@ -76,10 +76,3 @@ def _key(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return tuple(_key(item) for item in value)
     return value.tolist() if hasattr(value, "tolist") else value
-
-
-def _as_set(items: Iterable[Any]) -> set[Any] | None:
-    try:
-        return {_key(item) for item in items}
-    except TypeError:
-        return None

@@ -2,17 +2,16 @@
 
 import importlib
 import inspect
-import pkgutil
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lessons_lib._language import tr
-from lessons_lib.exercises import bank
+from lessons_lib._language import for_later, tr
 from lessons_lib.exercises.comparing import same
 
 Answer = Callable[..., Any]
@@ -22,6 +21,18 @@ Probe = Any  # a function: as a Callable, mypy refuses a dict of lambdas whose a
 
 def call(answer: Answer, *arguments: Any) -> Any:
     return answer(*arguments)
+
+
+def length_of(result: Any, *_: Any) -> int:
+    return len(result)
+
+
+def shape_of(result: Any, *_: Any) -> list[int]:
+    return list(np.shape(result))
+
+
+def total_of(result: Any, *_: Any) -> Any:
+    return sum(result)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +48,7 @@ class Effort:
 class Exercise:
     """A function for the learner to write, and all that it takes to judge an attempt."""
 
-    id: str
+    id: str = ""  # in the bank, the place of its file gives it one
     solution: Answer  # where it raises ValueError, so must the learner's function
     examples: Sequence[Case]  # every edge that the statement allows, so that no seed matters
     random_case: Callable[[np.random.Generator, int], Case]  # (rng, a size from 1 to 8)
@@ -82,47 +93,34 @@ class Exercise:
         ]
 
 
-@cache
 def all_exercises() -> dict[str, Exercise]:
     """Every exercise in the bank, by id."""
-    found: dict[str, Exercise] = {}
-    for module in _bank_files():
-        for exercise in _exercises_in(module):
-            if found.setdefault(exercise.id, exercise) is not exercise:
-                raise ValueError(f"two exercises have the id {exercise.id!r}")
-    return found
+    return {exercise_id: find_exercise(exercise_id) for exercise_id in _modules()}
 
 
 def neighbours(exercise_id: str) -> list[Exercise]:
-    """The exercises in the file that the id names: `lesson06` for `06.…`, `hw1` for `hw1.…`."""
-    prefix = exercise_id.partition(".")[0]
-    files = [module for module in _bank_files() if module in (prefix, f"lesson{prefix}")]
-    return [exercise for module in files for exercise in _exercises_in(module)]
+    """The other exercises of the same lesson or assignment."""
+    prefix = exercise_id.partition(".")[0] + "."
+    return [find_exercise(i) for i in _modules() if i.startswith(prefix) and i != exercise_id]
 
 
 def find_exercise(exercise_id: str) -> Exercise:
-    for exercise in neighbours(str(exercise_id)):
-        if exercise.id == exercise_id:
-            return exercise
-    exercises = all_exercises()
-    if isinstance(exercise_id, str) and exercise_id in exercises:
-        return exercises[exercise_id]
-    if near := get_close_matches(str(exercise_id), exercises, n=1):
-        raise ValueError(
-            tr(
-                "no exercise has the id {id!r}; did you mean {near!r}?",
-                id=exercise_id,
-                near=near[0],
-            )
-        )
+    if str(exercise_id) in _modules():
+        return _loaded(exercise_id)
+    if near := get_close_matches(str(exercise_id), _modules(), n=1):
+        message = for_later("no exercise has the id {id!r}; did you mean {near!r}?")
+        raise ValueError(tr(message, id=exercise_id, near=near[0]))
     raise ValueError(tr("no exercise has the id {id!r}", id=exercise_id))
 
 
 @cache
-def _bank_files() -> list[str]:
-    modules = pkgutil.iter_modules(bank.__path__)
-    return [module.name for module in modules if not module.name.startswith("_")]
+def _modules() -> dict[str, str]:
+    paths = sorted(Path(__file__).with_name("bank").glob("*/[a-z]*.py"))
+    modules = (f"{path.parent.name}.{path.stem}" for path in paths)
+    return {module.removeprefix("lesson"): f"{__package__}.bank.{module}" for module in modules}
 
 
-def _exercises_in(module: str) -> list[Exercise]:
-    return list(importlib.import_module(f"{bank.__name__}.{module}").EXERCISES)
+@cache
+def _loaded(exercise_id: str) -> Exercise:
+    exercise: Exercise = importlib.import_module(_modules()[exercise_id]).EXERCISE
+    return replace(exercise, id=exercise_id)

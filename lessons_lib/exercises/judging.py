@@ -112,7 +112,7 @@ def _is_unwritten(trial: Trial, exercise: Exercise, answer: Answer) -> bool:
     if not isinstance(trial.actual.error, NotImplementedError):
         return False
     scene = scene_of(trial.actual.error, answer)
-    others = {each.name for each in neighbours(exercise.id)} - {exercise.name}
+    others = {each.name for each in neighbours(exercise.id)}
     return scene is None or scene.frame.f_code.co_name not in others
 
 

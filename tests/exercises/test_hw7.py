@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from lessons_lib.course import notebooks_folder
-from lessons_lib.exercises.bank.hw7.shared import BANANA, merges_of
+from lessons_lib.exercises.bank.hw7 import BANANA, merges_of
 from lessons_lib.exercises.exercise import find_exercise
 from lessons_lib.exercises.judging import judge
 from lessons_lib.text import load_held_out, load_stories

@@ -1,1 +1,4 @@
-"""The exercises: one module for each lesson or assignment, each with a list `EXERCISES`."""
+"""The exercises. `06.nucleus` is `EXERCISE` in lesson06/nucleus.py, and `hw5.pack` in hw5/pack.py.
+
+A folder's `__init__.py` holds what its exercises share.
+"""

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Any
 
 from lessons_lib._language import for_later
@@ -33,7 +32,7 @@ def earlier_function(evidence: Evidence) -> Explanation | None:
     known = {name: value for each in functions for name, value in outside_values(each).items()}
     faulty = [
         earlier
-        for earlier in takewhile(lambda each: each is not exercise, neighbours(exercise.id))
+        for earlier in neighbours(exercise.id)
         if function_of(known.get(earlier.name)) in functions[1:]
         and not all(attempt(earlier, known[earlier.name], case).passed for case in earlier.examples)
     ]

@@ -69,7 +69,7 @@ def from_notebook(exercise_id):
         sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
         last = next(i for i, s in enumerate(sources) if re.search(rf"^def {name}\(", s, re.M))
         tree = ast.parse("\n".join(sources[: last + 1]))
-        others = frozenset(exercise.name for exercise in neighbours(exercise_id)) - {name}
+        others = frozenset(exercise.name for exercise in neighbours(exercise_id))
         program = Program("notebook ", name, {}, {}, spared=others)
         _add_name(program, name, _top_level(tree), {})
         used = {used for d in program.definitions.values() for used in _names(d)}

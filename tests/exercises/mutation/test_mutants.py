@@ -3,31 +3,30 @@
 Each exercise's reference solution is mutated, and so is its answer in the solution notebook. The
 fixed examples alone must catch each mutant, so that no seed can let one through.
 
-`equivalent/` may hold a module for each bank file, under the same name:
+`equivalent/` may hold a module for each folder of the bank, under the same name:
 - `EQUIVALENT` is {exercise id: {the reason: [the names of the mutants that are still right]}}.
 - A function named as an exercise is mutated too. A solution that leaves its work to the library
   needs one, which may be the library's plain function, imported under that name.
 """
 
 import importlib
-import pkgutil
+from collections import defaultdict
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from lessons_lib.exercises import bank
+from lessons_lib.exercises.exercise import all_exercises
 from lessons_lib.exercises.judging import cases_for
 from tests.exercises.mutation.programs import from_function, from_notebook
 from tests.exercises.mutation.trying import Trial
 
 FEWEST_BESIDE_THE_LIBRARY = 10  # mutants; with fewer, the library does the work
 LISTED = {path.stem for path in (Path(__file__).parent / "equivalent").glob("*.py")}
-BANKS = {
-    module.name: importlib.import_module(f"{bank.__name__}.{module.name}").EXERCISES
-    for module in pkgutil.iter_modules(bank.__path__)
-    if not module.name.startswith("_")
-}
+BANKS = defaultdict(list)
+for each in all_exercises().values():
+    prefix = each.id.partition(".")[0]
+    BANKS[f"lesson{prefix}" if prefix.isdigit() else prefix].append(each)
 
 
 def list_for(bank_name):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw1.shared import LONG_TOKEN, random_vocabulary
+from lessons_lib.exercises.bank.hw1 import LONG_TOKEN, random_vocabulary
 from lessons_lib.exercises.exercise import Case, Exercise
 
 Trie = dict[str, Any]  # a character leads to a child; the key "" holds a token's id
@@ -86,7 +86,6 @@ def _is_a_trie(trie: Trie) -> bool:
 
 
 EXERCISE = Exercise(
-    id="hw1.completions",
     solution=_completions,
     examples=[
         (_trie(["a", "ab", "abc"]), "a"),

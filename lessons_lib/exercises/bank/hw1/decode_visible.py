@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw1.shared import is_a_vocabulary
+from lessons_lib.exercises.bank.hw1 import is_a_vocabulary
 from lessons_lib.exercises.exercise import Case, Exercise
 
 
@@ -60,7 +60,6 @@ def _skips_bad_ids(tokens: list[str], ids: list[int], special_ids: list[int]) ->
 
 
 EXERCISE = Exercise(
-    id="hw1.decode_visible",
     solution=_decode_visible,
     examples=[
         (["<s>", "봄", "비"], [0, 1, 2, 0], [0]),

@@ -2,20 +2,16 @@
 
 from functools import partial
 
-from lessons_lib.exercises.bank.hw1.shared import (
+from lessons_lib.exercises.bank.hw1 import (
     AWKWARD_TEXTS,
     IDS_SPELL_THE_TEXT,
     KINDS_OF_TEXT,
-    LIST_ORDER,
-    SKIPS,
     can_encode,
-    first_listed,
     from_left,
     from_right,
     is_a_vocabulary,
-    pieces_of,
+    mistakes_in_matching,
     shortest_of,
-    stops_at_a_gap,
     takes_the_longest_each_time,
     tokens_and_text,
 )
@@ -39,7 +35,6 @@ def _until_stuck(tokens: list[str], text: str) -> list[int]:
 
 
 EXERCISE = Exercise(
-    id="hw1.encode_from_left",
     solution=from_left,
     examples=[
         (["a", "b", "ab"], "ab"),
@@ -67,19 +62,12 @@ EXERCISE = Exercise(
     mistakes={
         partial(from_left, choose=shortest_of): "You stopped at the first token that matched: "
         "keep walking, and remember the last one.",
-        partial(from_left, choose=first_listed): LIST_ORDER,
+        **mistakes_in_matching(from_left),
         _never_backs_up: "You walk as far as the text leads, and expect a token there. The "
         "walk can end in the middle of a longer token: go back to the last whole one.",
-        partial(from_left, skip=True): SKIPS,
-        lambda tokens, text: pieces_of(tokens, from_left(tokens, text)): "Your cuts are "
-        "right, but you give the tokens. Give their ids.",
         partial(from_left, choose=lambda matches: matches[-1]): (
             "You take the last token in the list that matches. Compare the lengths of all the "
             "matches."
-        ),
-        partial(from_left, choose=stops_at_a_gap): (
-            "You stop lengthening a match at the first piece that is no token. A longer piece "
-            "can be a token though a shorter one is not."
         ),
         lambda tokens, text: from_left(sorted(tokens, key=len, reverse=True), text): (
             "Your ids are places in a sorted list. An id is a token's place in `tokens` as it "

@@ -2,20 +2,16 @@
 
 from functools import partial
 
-from lessons_lib.exercises.bank.hw1.shared import (
+from lessons_lib.exercises.bank.hw1 import (
     AWKWARD_TEXTS,
     IDS_SPELL_THE_TEXT,
     KINDS_OF_TEXT,
-    LIST_ORDER,
-    SKIPS,
     can_encode,
-    first_listed,
     from_left,
     from_right,
     is_a_vocabulary,
-    pieces_of,
+    mistakes_in_matching,
     shortest_of,
-    stops_at_a_gap,
     takes_the_longest_each_time,
     tokens_and_text,
 )
@@ -27,7 +23,6 @@ def _takes_the_longest_ending(ids: list[int], tokens: list[str], text: str) -> b
 
 
 EXERCISE = Exercise(
-    id="hw1.encode_from_right",
     solution=from_right,
     examples=[
         (["a", "b", "c", "ab", "bc"], "abc"),
@@ -56,15 +51,7 @@ EXERCISE = Exercise(
         "not the tokens, so `ab` no longer matches its own letters. Reverse both, or neither.",
         partial(from_right, choose=shortest_of): "You take the shortest token that ends the "
         "text. Keep looking after a match: a longer one may end there too.",
-        partial(from_right, choose=first_listed): LIST_ORDER,
-        partial(from_right, skip=True): SKIPS,
-        partial(from_right, choose=stops_at_a_gap): (
-            "You stop lengthening a match at the first piece that is no token. A longer piece "
-            "can be a token though a shorter one is not."
-        ),
-        lambda tokens, text: pieces_of(tokens, from_right(tokens, text)): (
-            "Your cuts are right, but you give the tokens. Give their ids."
-        ),
+        **mistakes_in_matching(from_right),
     },
     properties={
         **IDS_SPELL_THE_TEXT,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from lessons_lib.exercises.bank.hw1.shared import (
+from lessons_lib.exercises.bank.hw1 import (
     AWKWARD_TEXTS,
     KINDS_OF_TEXT,
     can_encode,
@@ -13,7 +13,7 @@ from lessons_lib.exercises.bank.hw1.shared import (
     pieces_of,
     tokens_and_text,
 )
-from lessons_lib.exercises.exercise import Effort, Exercise
+from lessons_lib.exercises.exercise import Effort, Exercise, length_of
 
 
 def _cut(tokens: list[str], text: str, choose: Callable[[list[list[str]]], list[str]]) -> list[str]:
@@ -64,7 +64,6 @@ def _has_a_dead_end(tokens: list[str], text: str) -> bool:
 
 
 EXERCISE = Exercise(
-    id="hw1.fewest_tokens",
     solution=_fewest_tokens,
     examples=[
         (["a", "b", "c", "d", "ab", "bcd"], "abcd"),
@@ -124,7 +123,7 @@ EXERCISE = Exercise(
         "Joining your tokens does not give the text back.": lambda pieces, tokens, text: (
             "".join(pieces) == text
         ),
-        "Your cut has {yours} tokens, where {expected} are enough.": lambda pieces, *_: len(pieces),
+        "Your cut has {yours} tokens, where {expected} are enough.": length_of,
     },
     features={
         **KINDS_OF_TEXT,

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw2.shared import (
+from lessons_lib.exercises.bank.hw2 import (
     KINDS_OF_WORDS,
     WEIGHTS,
     Pair,
@@ -69,7 +69,6 @@ def _beats_greedy(words: Words, n: int) -> bool:
 _MEAT = spelled(meat=2, me=2, at=2, pea=1, sea=1, tea=1)
 
 EXERCISE = Exercise(
-    id="hw2.fewest_after",
     solution=_fewest_after,
     examples=[
         (_MEAT, 2),

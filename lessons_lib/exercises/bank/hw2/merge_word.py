@@ -2,13 +2,7 @@
 
 from itertools import pairwise
 
-from lessons_lib.exercises.bank.hw2.shared import (
-    AWKWARD_MERGES,
-    Pair,
-    Word,
-    places_of,
-    word_and_pair,
-)
+from lessons_lib.exercises.bank.hw2 import AWKWARD_MERGES, Pair, Word, places_of, word_and_pair
 from lessons_lib.exercises.exercise import Exercise
 from lessons_lib.tokenization.training_plain import merge_pair
 
@@ -52,7 +46,6 @@ def _joins_only_the_pair(result: Word, word: Word, pair: Pair) -> bool:
 
 
 EXERCISE = Exercise(
-    id="hw2.merge_word",
     solution=_merge_word,
     examples=[
         (tuple("banana"), ("a", "n")),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from lessons_lib.exercises.bank.hw2.shared import (
+from lessons_lib.exercises.bank.hw2 import (
     KINDS_OF_WORDS,
     WEIGHTS,
     Pair,
@@ -63,7 +63,6 @@ def _meets_the_minimum(words: Words, min_count: int) -> bool:
 
 
 EXERCISE = Exercise(
-    id="hw2.train_until",
     solution=merges_until,
     examples=[
         (spelled(hug=3, hum=2, mug=1), 3),

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw2.shared import (
+from lessons_lib.exercises.bank.hw2 import (
     AWKWARD_MERGES,
     Pair,
     Word,
@@ -108,7 +108,6 @@ def _could_be_counted(counts: Counter[Pair], word: Word, count: int, pair: Pair)
 
 
 EXERCISE = Exercise(
-    id="hw2.update_counts",
     solution=_update_counts,
     examples=[
         _counted(tuple("hug"), 3, ("h", "u"), spelled(hum=2)),

@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import add, gt, lt, mul
 from typing import Any
 
-from lessons_lib.exercises.bank.hw2.shared import (
+from lessons_lib.exercises.bank.hw2 import (
     KINDS_OF_WORDS,
     WEIGHTS,
     Pair,
@@ -65,7 +65,6 @@ def _all_of(
 
 
 EXERCISE = Exercise(
-    id="hw2.wordpiece_scores",
     solution=_scores,
     examples=[
         (spelled(the=4, he=2, qu=1),),

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw3.shared import (
+from lessons_lib.exercises.bank.hw3 import (
     EDGES,
     KINDS_OF_TOKENS,
     are_tokens,
@@ -56,7 +56,6 @@ def _by_the_next_byte(tokens: list[bytes], budget: int, *, continuing: range) ->
 _SPRING_RAIN = cut_at("a봄비!", 1, 2, 3, 4, 6, 7)
 
 EXERCISE = Exercise(
-    id="hw3.fit_budget",
     solution=_fit_budget,
     examples=[
         *((_SPRING_RAIN, budget) for budget in (0, 3, 4, 5, 9)),

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.exercise import Case, Exercise, length_of
 
 INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
 FIRST_SYLLABLE, LAST_SYLLABLE = "가", "힣"
@@ -23,20 +23,20 @@ def _is_syllable(character: str) -> bool:
     return FIRST_SYLLABLE <= character <= LAST_SYLLABLE
 
 
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
 def _initials(
     text: str,
     *,
-    prepare: Callable[[str], str] = lambda text: unicodedata.normalize("NFC", text),
+    prepare: Callable[[str], str] = _composed,
     is_syllable: Callable[[str], bool] = _is_syllable,
     initial: Callable[[int], str] = lambda index: INITIALS[index // SYLLABLES_PER_INITIAL],
 ) -> str:
     return "".join(
         initial(ord(c) - ord(FIRST_SYLLABLE)) if is_syllable(c) else c for c in prepare(text)
     )
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
 
 
 def _side_by_side(result: str, text: str) -> list[tuple[str, str]]:
@@ -47,7 +47,6 @@ def _side_by_side(result: str, text: str) -> list[tuple[str, str]]:
 _FIRST_OF_EACH = range(ord(FIRST_SYLLABLE), ord(LAST_SYLLABLE), SYLLABLES_PER_INITIAL)
 
 EXERCISE = Exercise(
-    id="hw3.initials",
     solution=_initials,
     examples=[
         ("사과",),
@@ -116,7 +115,7 @@ EXERCISE = Exercise(
             )
         ),
         "Your result has {yours} characters, not {expected}: one for each character of the "
-        "text in NFC.": lambda result, _: len(result),
+        "text in NFC.": length_of,
     },
     features={
         "the text is empty": lambda text: not text,

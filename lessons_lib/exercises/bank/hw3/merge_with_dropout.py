@@ -125,7 +125,6 @@ def _can_be_merged(piece: bytes, ranks: Ranks, p: float, draws: list[float]) -> 
 _LOW = _ranked("o+w", "l+o", "l+ow")
 
 EXERCISE = Exercise(
-    id="hw3.merge_with_dropout",
     solution=_merge_with_dropout,
     examples=[
         (b"low", _LOW, 0.5, [0.9, 0.7, 0.6]),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from lessons_lib.exercises.bank.hw3.shared import (
+from lessons_lib.exercises.bank.hw3 import (
     EDGES,
     KINDS_OF_TOKENS,
     are_tokens,
@@ -32,7 +32,6 @@ def _in_no_token(tokens: list[bytes]) -> list[str]:
 
 
 EXERCISE = Exercise(
-    id="hw3.split_characters",
     solution=_split_characters,
     examples=[
         (cut_at("a봄비", 2, 3, 4),),

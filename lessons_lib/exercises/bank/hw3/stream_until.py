@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw3.shared import (
+from lessons_lib.exercises.bank.hw3 import (
     EDGES,
     KINDS_OF_TOKENS,
     are_tokens,
@@ -15,7 +15,7 @@ from lessons_lib.exercises.bank.hw3.shared import (
     random_tokens,
     text_of,
 )
-from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.exercise import Case, Exercise, length_of
 
 
 def _tokens_and_stop(rng: np.random.Generator, size: int) -> Case:
@@ -85,7 +85,6 @@ def _holds_back(tokens: list[bytes], stop: str, at_least: int = 1) -> bool:
 
 
 EXERCISE = Exercise(
-    id="hw3.stream_until",
     solution=_stream_until,
     examples=[
         ([b"Hi \xeb", b"\xb4\x84 E", b"ND", b"!"], "END"),
@@ -177,9 +176,7 @@ EXERCISE = Exercise(
                 len("".join(chunks)) >= len(text_of(tokens).partition(stop)[0])
             )
         ),
-        "You give {yours} strings, not {expected}: one for each token that is read.": (
-            lambda chunks, *_: len(chunks)
-        ),
+        "You give {yours} strings, not {expected}: one for each token that is read.": length_of,
         "You show text too early, while it could still be the start of `stop`.": (
             lambda chunks, *case: _never_ahead(chunks, _stream_until(*case))
         ),

@@ -45,7 +45,6 @@ def _to_ban(logits: Floats, ids: list[int], n: int) -> set[int]:
 
 
 EXERCISE = Exercise(
-    id="hw4.ban_repeats",
     solution=_ban_repeats,
     examples=[
         *((np.array([1.0, -2.0, 0.5]), [0, 1, 2, 1, 1, 0, 1], n) for n in (1, 2, 3, 4)),

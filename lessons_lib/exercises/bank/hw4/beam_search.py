@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw4.shared import (
+from lessons_lib.exercises.bank.hw4 import (
     FIRST_ID_MATTERS,
     LONGER_MEMORY,
     MARGIN,
@@ -186,7 +186,6 @@ _NEVER_ENDS = ToyModel(
 )
 
 EXERCISE = Exercise(
-    id="hw4.beam_search",
     solution=_beam_search,
     examples=[
         (TOY, [1], 1, 3, 0),

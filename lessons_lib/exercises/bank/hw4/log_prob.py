@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw4.shared import (
+from lessons_lib.exercises.bank.hw4 import (
     FIRST_ID_MATTERS,
     LONGER_MEMORY,
     TOY,
@@ -67,7 +67,6 @@ def _counts_every_token(
 _NEARLY_SURE = ToyModel({(0,): [1.0, 1e-30], (1,): [1e-12, 1 - 1e-12]})
 
 EXERCISE = Exercise(
-    id="hw4.log_prob",
     solution=total_log_prob,
     examples=[
         (TOY, [1], [2, 0]),

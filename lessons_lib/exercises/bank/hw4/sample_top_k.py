@@ -3,7 +3,7 @@
 import numpy as np
 
 from lessons_lib._arrays import Floats
-from lessons_lib.exercises.bank.hw4.shared import (
+from lessons_lib.exercises.bank.hw4 import (
     MARGIN,
     ROUNDING,
     best_first,
@@ -78,7 +78,6 @@ def _ties_at_the_edge(probs: Floats, k: int, u: float) -> bool:
 _MANY_TIES = np.tile([1, 3, 2, 3, 1], 10) / 100
 
 EXERCISE = Exercise(
-    id="hw4.sample_top_k",
     solution=_sample_top_k,
     examples=[
         *((np.array([0.2, 0.1, 0.4, 0.3]), 2, u) for u in (0.1, 0.5, 0.9)),

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from lessons_lib._arrays import Floats
-from lessons_lib.exercises.bank.hw4.shared import (
+from lessons_lib.exercises.bank.hw4 import (
     MARGIN,
     ROUNDING,
     best_first,
@@ -15,7 +15,7 @@ from lessons_lib.exercises.bank.hw4.shared import (
     keep_only,
     random_probs,
 )
-from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.exercise import Case, Exercise, total_of
 
 
 def _probs_and_mass(rng: np.random.Generator, size: int) -> Case:
@@ -94,7 +94,6 @@ def _in_order_of_distance(probs: Floats, mass: float) -> Floats:
 
 
 EXERCISE = Exercise(
-    id="hw4.typical_probs",
     solution=_typical_probs,
     examples=[
         *((np.array([0.4, 0.3, 0.2, 0.1]), mass) for mass in (0.25, 0.45, 0.85)),
@@ -150,7 +149,7 @@ EXERCISE = Exercise(
         "Your result holds NaN, as 0 / 0 and 0 times infinity give.": lambda result, *_: (
             not np.isnan(result).any()
         ),
-        "Your probabilities add up to {yours}, not {expected}.": lambda result, *_: sum(result),
+        "Your probabilities add up to {yours}, not {expected}.": total_of,
         "You keep a token, and cut one whose surprise is nearer the entropy.": (_keeps_the_nearest),
         "The tokens that you keep add up to less than `mass`.": lambda result, probs, mass: (
             probs[_survivors(result)].sum() >= mass

@@ -1,11 +1,4 @@
 """The exercises of homework 5: windows and embeddings."""
 
-from lessons_lib.exercises.bank.hw5 import analogy, batch_loss, count_vectors, pack, pad_batch
-
-EXERCISES = [
-    pad_batch.EXERCISE,
-    batch_loss.EXERCISE,
-    analogy.EXERCISE,
-    pack.EXERCISE,
-    count_vectors.EXERCISE,
-]
+Rows = list[list[int]]
+IGNORE = -100

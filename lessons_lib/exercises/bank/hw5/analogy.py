@@ -93,7 +93,6 @@ def _dial(*rows: tuple[float, float]) -> Floats:
 
 
 EXERCISE = Exercise(
-    id="hw5.analogy",
     solution=_analogy,
     examples=[
         (np.array([[2.0, 0], [0, 3], [4, 3], [-3, 4], [15, 8]]), 0, 1, 2),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lessons_lib._arrays import Floats, Integers
-from lessons_lib.exercises.bank.hw5.shared import IGNORE
+from lessons_lib.exercises.bank.hw5 import IGNORE
 from lessons_lib.exercises.exercise import Case, Exercise
 
 
@@ -70,7 +70,6 @@ def _is_a_batch(logits: Floats, targets: Integers) -> bool:
 
 
 EXERCISE = Exercise(
-    id="hw5.batch_loss",
     solution=_batch_loss,
     examples=[
         (np.log([[[1, 1], [1, 3]], [[7, 1], [1, 1]]]), np.array([[0, 0], [1, IGNORE]])),

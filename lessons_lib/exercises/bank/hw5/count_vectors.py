@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lessons_lib._arrays import Floats
-from lessons_lib.exercises.bank.hw5.shared import Rows
+from lessons_lib.exercises.bank.hw5 import Rows
 from lessons_lib.exercises.exercise import Case, Exercise
 
 
@@ -75,7 +75,6 @@ def _wraps_round(documents: Rows, vocab_size: int, reach: int) -> Any:
 
 
 EXERCISE = Exercise(
-    id="hw5.count_vectors",
     solution=_count_vectors,
     examples=[
         ([[0, 0, 1, 2], [1, 2]], 3, 1),

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw5.shared import Rows
-from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.bank.hw5 import Rows
+from lessons_lib.exercises.exercise import Case, Exercise, length_of
 
 
 def _lengths_and_capacity(rng: np.random.Generator, size: int) -> Case:
@@ -79,7 +79,6 @@ def _differs_only_in_ties(rows: Rows, lengths: list[int], capacity: int) -> bool
 
 
 EXERCISE = Exercise(
-    id="hw5.pack",
     solution=_pack,
     examples=[
         ([4, 1, 7, 4], 9),
@@ -145,9 +144,7 @@ EXERCISE = Exercise(
         "Your rows hold the right lengths, but a tie goes the wrong way: the lower number "
         "goes first, and to the row that was opened first. If you use `np.argsort`, ask it "
         "to keep ties in order.": lambda *both: not _differs_only_in_ties(*both),
-        "You use {yours} rows, where best-fit decreasing uses {expected}.": lambda rows, *_: len(
-            rows
-        ),
+        "You use {yours} rows, where best-fit decreasing uses {expected}.": length_of,
         "Everything fits, but a document is not in the row that had the least room that was "
         "enough, when its turn came.": lambda rows, *case: (
             _by_length(rows, case[0]) == _by_length(_pack(*case), case[0])

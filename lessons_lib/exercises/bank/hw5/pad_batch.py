@@ -4,7 +4,7 @@ from itertools import chain
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw5.shared import IGNORE, Rows
+from lessons_lib.exercises.bank.hw5 import IGNORE, Rows
 from lessons_lib.exercises.exercise import Case, Exercise
 
 
@@ -50,7 +50,6 @@ def _padding(rows: Rows, documents: Rows) -> set[int]:
 
 
 EXERCISE = Exercise(
-    id="hw5.pad_batch",
     solution=_pad_batch,
     examples=[
         ([[5, 6, 7, 0], [8, 0]], 0),

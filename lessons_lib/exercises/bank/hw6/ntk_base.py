@@ -18,7 +18,6 @@ def _slowing(new_base: float, base: float, dim: int, scale: float) -> float:
 
 
 EXERCISE = Exercise(
-    id="hw6.ntk_base",
     solution=_ntk_base,
     examples=[
         (100.0, 4, 2.0),

@@ -32,7 +32,6 @@ def _only_where(places: Any, bias: Any) -> Any:
 
 
 EXERCISE = Exercise(
-    id="hw6.packed_bias",
     solution=_packed_bias,
     examples=[
         ([3, 2], 0.5),

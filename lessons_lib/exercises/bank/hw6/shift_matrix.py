@@ -49,7 +49,6 @@ def _turns_pair_0_rightly(matrix: Any, offset: int, dim: int) -> bool:
 
 
 EXERCISE = Exercise(
-    id="hw6.shift_matrix",
     solution=_shift_matrix,
     examples=[
         (1, 2),
@@ -101,10 +100,8 @@ EXERCISE = Exercise(
         "Your matrix is not `[dim, dim]`.": lambda matrix, offset, dim: (
             np.shape(matrix) == (dim, dim)
         ),
-        "Your matrix mixes different pairs. Outside the 2 × 2 blocks on its diagonal, it "
-        "must be 0.": lambda matrix, offset, dim: np.allclose(
-            _between_pairs(matrix, dim), 0, atol=1e-5
-        ),
+        "Your matrix mixes different pairs. Outside the 2 × 2 blocks on its diagonal, it must be "
+        "0.": (lambda matrix, offset, dim: np.allclose(_between_pairs(matrix, dim), 0, atol=1e-5)),
         "Your matrix changes the length of a vector, so one of its blocks is no rotation.": (
             lambda matrix, offset, dim: np.allclose(
                 matrix @ np.transpose(matrix), np.eye(dim), atol=1e-5

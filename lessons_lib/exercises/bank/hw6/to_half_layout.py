@@ -49,7 +49,6 @@ def _first_halves(w: Any, n_heads: int) -> Any:
 
 
 EXERCISE = Exercise(
-    id="hw6.to_half_layout",
     solution=_to_half_layout,
     examples=[
         (np.arange(6.0).reshape(1, 6), 1),

@@ -86,7 +86,6 @@ def _is_a_cache(keys: Floats, n_first: int, n_last: int, base: float) -> bool:
 
 
 EXERCISE = Exercise(
-    id="hw6.trim_cache",
     solution=_trim_cache,
     examples=[
         (rope([[1, 0]] * 5, range(5), layout="half"), 1, 2, 100.0),

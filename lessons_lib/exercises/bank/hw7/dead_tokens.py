@@ -1,6 +1,6 @@
 """Exercise 1: the tokens that their own bytes do not encode to."""
 
-from lessons_lib.exercises.bank.hw7.shared import are_merges, made_by, merges_of, random_merges
+from lessons_lib.exercises.bank.hw7 import are_merges, made_by, merges_of, random_merges
 from lessons_lib.exercises.exercise import Exercise
 from lessons_lib.tokenization.merging import Pair, merge_by_rank
 
@@ -18,7 +18,6 @@ def _ignores_later_merges(merges: list[Pair]) -> set[bytes]:
 
 
 EXERCISE = Exercise(
-    id="hw7.dead_tokens",
     solution=_dead_tokens,
     examples=[
         (merges_of("b+c a+b ab+c"),),

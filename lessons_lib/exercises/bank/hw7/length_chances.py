@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lessons_lib._arrays import Floats
-from lessons_lib.exercises.bank.hw7.shared import (
+from lessons_lib.exercises.bank.hw7 import (
     BANANA,
     KINDS_OF_WORD,
     LONG_PIECE,
@@ -16,7 +16,7 @@ from lessons_lib.exercises.bank.hw7.shared import (
     endings,
     word_and_model,
 )
-from lessons_lib.exercises.exercise import Effort, Exercise
+from lessons_lib.exercises.exercise import Effort, Exercise, length_of
 
 
 def _by_length(word: str, probabilities: Probabilities, join: Callable[..., Floats]) -> Floats:
@@ -38,7 +38,6 @@ def _length_chances(word: str, probabilities: Probabilities) -> list[float]:
 
 
 EXERCISE = Exercise(
-    id="hw7.length_chances",
     solution=_length_chances,
     examples=[
         ("바나나", BANANA),
@@ -73,7 +72,7 @@ EXERCISE = Exercise(
         ),
     },
     properties={
-        "Your list has {yours} items, not {expected}.": lambda chances, *_: len(chances),
+        "Your list has {yours} items, not {expected}.": length_of,
         "Your chances add up to {yours}, not {expected}.": lambda chances, *_: math.fsum(chances),
         "Your cuts have {yours} tokens on average, not {expected}.": lambda chances, *_: math.fsum(
             tokens * chance for tokens, chance in enumerate(chances)

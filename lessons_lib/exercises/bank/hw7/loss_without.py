@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw7.shared import (
+from lessons_lib.exercises.bank.hw7 import (
     BANANA,
     LONG_PIECE,
     RUNS,
@@ -58,7 +58,6 @@ def _best_cuts_only(word_counts: Counts, probabilities: Probabilities, piece: st
 _HALVES = {"a": 0.25, "b": 0.25, "ab": 0.5}
 
 EXERCISE = Exercise(
-    id="hw7.loss_without",
     solution=_loss_without,
     examples=[
         ({"ab": 1}, _HALVES, "ab"),

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw7.shared import (
+from lessons_lib.exercises.bank.hw7 import (
     BANANA,
     KINDS_OF_WORD,
     LONG_PIECE,
@@ -18,7 +18,7 @@ from lessons_lib.exercises.bank.hw7.shared import (
     endings,
     word_and_model,
 )
-from lessons_lib.exercises.exercise import Case, Effort, Exercise
+from lessons_lib.exercises.exercise import Case, Effort, Exercise, length_of
 
 Cut = list[str]
 Score = Callable[[Cut, Probabilities], float]
@@ -76,7 +76,6 @@ def _has_a_tie(word: str, probabilities: Probabilities, n: int) -> bool:
 
 
 EXERCISE = Exercise(
-    id="hw7.n_best",
     solution=_n_best,
     examples=[
         *(("바나나", BANANA, n) for n in (1, 3, 9)),
@@ -112,7 +111,7 @@ EXERCISE = Exercise(
     properties={
         "One of your cuts is not a list of pieces that spell the word.": _are_cuts,
         "You list a cut twice.": _are_distinct,
-        "You give {yours} cuts, not {expected}.": lambda cuts, *_: len(cuts),
+        "You give {yours} cuts, not {expected}.": length_of,
         "Your first cut has the probability {yours}, but the best has {expected}.": (
             lambda cuts, word, probabilities, n: chance_of(cuts[0], probabilities)
         ),

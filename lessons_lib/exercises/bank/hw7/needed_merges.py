@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw7.shared import are_merges, made_by, merges_of, random_merges
-from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.bank.hw7 import are_merges, made_by, merges_of, random_merges
+from lessons_lib.exercises.exercise import Case, Exercise, length_of
 from lessons_lib.tokenization.merging import Pair
 
 
@@ -39,7 +39,6 @@ def _up_to_the_last(merges: list[Pair], wanted: set[bytes]) -> list[Pair]:
 _LOWER = merges_of("l+o e+r lo+w w+e low+er")
 
 EXERCISE = Exercise(
-    id="hw7.needed_merges",
     solution=_needed_merges,
     examples=[
         (_LOWER, {b"low"}),
@@ -76,7 +75,7 @@ EXERCISE = Exercise(
         "One of your merges uses a part that no earlier one makes.": lambda kept, *_: are_merges(
             list(map(tuple, kept))
         ),
-        "You keep {yours} merges, not {expected}.": lambda kept, *_: len(kept),
+        "You keep {yours} merges, not {expected}.": length_of,
     },
     features={
         "nothing is wanted": lambda merges, wanted: not wanted,

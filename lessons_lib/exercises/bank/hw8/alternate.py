@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.exercise import Case, Exercise, length_of
 
 Messages = list[dict[str, str]]
 ROLES = ["system", "user", "assistant"]
@@ -43,7 +43,6 @@ def _longest_run(messages: Messages) -> int:
 
 
 EXERCISE = Exercise(
-    id="hw8.alternate",
     solution=_alternate,
     examples=[
         (_chat("system:Be brief.", "user:안녕!", "assistant:Hello."),),
@@ -76,7 +75,7 @@ EXERCISE = Exercise(
         "Two of your messages in a row have the same role.": lambda result, _: all(
             first["role"] != second["role"] for first, second in pairwise(result)
         ),
-        "You give {yours} messages, not {expected}.": lambda result, _: len(result),
+        "You give {yours} messages, not {expected}.": length_of,
     },
     features={
         "there are no messages": lambda messages: not messages,

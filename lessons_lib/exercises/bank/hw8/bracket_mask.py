@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.exercise import Case, Exercise, length_of
 
 TOKENS = ["a", "(", ")", "]", "])", "[]", "[[", ")("]
 ROOMY = 9999  # a limit that no input comes near
@@ -55,7 +55,6 @@ def _keeps_each_token(tokens: list[str], written: str, limit: int) -> list[bool]
 
 
 EXERCISE = Exercise(
-    id="hw8.bracket_mask",
     solution=_bracket_mask,
     examples=[
         *((TOKENS, "([", limit) for limit in (4, 5, 6, 8)),
@@ -92,7 +91,7 @@ EXERCISE = Exercise(
         "tokens are alternatives: start each from a copy.",
     },
     properties={
-        "You give {yours} marks for {expected} tokens.": lambda result, *_: len(result),
+        "You give {yours} marks for {expected} tokens.": length_of,
         "You allow a token that closes the wrong bracket, "
         "or one that is not open.": lambda result, tokens, written, _: all(
             _can_finish(written + token, ROOMY) for token, mark in zip(tokens, result) if mark

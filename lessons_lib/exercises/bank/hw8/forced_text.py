@@ -63,7 +63,6 @@ def _reached(moves: Moves, state: int, text: str) -> int | None:
 
 
 EXERCISE = Exercise(
-    id="hw8.forced_text",
     solution=_forced_text,
     examples=[
         *((PEARS, [4, 6], state) for state in (0, 3, 4, 5, 6)),

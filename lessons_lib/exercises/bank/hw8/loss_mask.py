@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.exercise import Case, Exercise, length_of
 
 START, END, LINE_END, USER = 1, 2, 3, 4
 HEADER = [START, 5, LINE_END]
@@ -54,7 +54,6 @@ def _is_a_conversation(ids: list[int], header: list[int], end_id: int) -> bool:
 
 
 EXERCISE = Exercise(
-    id="hw8.loss_mask",
     solution=_loss_mask,
     examples=[
         ([*QUESTION, *REPLY], HEADER, END),
@@ -95,7 +94,7 @@ EXERCISE = Exercise(
         ): "You skip a reply that is cut off before its end token. It counts as far as it goes.",
     },
     properties={
-        "You give {yours} marks for {expected} ids.": lambda result, *_: len(result),
+        "You give {yours} marks for {expected} ids.": length_of,
         "You mark an id that is no part of a reply.": lambda result, *case: all(
             right for mark, right in zip(result, _loss_mask(*case)) if mark
         ),

@@ -73,7 +73,6 @@ def _kept(*case: Any) -> int:
 
 
 EXERCISE = Exercise(
-    id="hw8.verify_draft",
     solution=_verify_draft,
     examples=[
         ([0, 1], SMALL, LARGE, [0.9, 0.7]),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lessons_lib._arrays import Floats
-from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.exercise import Case, Exercise, shape_of
 from lessons_lib.positions.scaling_plain import ntk_speeds
 
 
@@ -27,7 +27,6 @@ def _interpolates(speeds: Floats, trained_length: int, n: int) -> Floats:
 
 
 EXERCISE = Exercise(
-    id="hw9.cached_angles",
     solution=_cached_angles,
     examples=[
         (np.array([1, 0.1]), 2, 4),
@@ -56,9 +55,7 @@ EXERCISE = Exercise(
         "not slowed at all.",
     },
     properties={
-        "Your result has the shape {yours}, not {expected}.": lambda angles, *_: list(
-            np.shape(angles)
-        ),
+        "Your result has the shape {yours}, not {expected}.": shape_of,
         "Pair 0 is never slowed, so its angle is its speed times the position. Yours is not.": (
             lambda angles, speeds, _, n: np.allclose(
                 np.array(angles)[:, 0], speeds[0] * np.arange(n)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw9.shared import (
+from lessons_lib.exercises.bank.hw9 import (
     SHAPES,
     Arrays,
     arrays,
@@ -43,7 +43,6 @@ def _adds_lengths(slopes: Arrays, limit: float) -> Arrays:
 
 
 EXERCISE = Exercise(
-    id="hw9.clip_slopes",
     solution=_clip_slopes,
     examples=[
         (arrays(a=[3], b=[-4]), 1.0),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw9.shared import (
+from lessons_lib.exercises.bank.hw9 import (
     SHAPES,
     Arrays,
     arrays,
@@ -69,7 +69,6 @@ def _never_puts_back(loss: Loss, weights: Arrays, nudge: float) -> Arrays:
 
 
 EXERCISE = Exercise(
-    id="hw9.nudged_slopes",
     solution=_nudged_slopes,
     examples=[
         (_ToyLoss(3), arrays(a=[1, 2]), 0.1),

@@ -39,7 +39,6 @@ def _warms_a_step_early(step: int, peak: float, warmup: int, total: int) -> floa
 
 
 EXERCISE = Exercise(
-    id="hw9.rate_at",
     solution=_rate_at,
     examples=[
         *((step, 0.4, 4, 10) for step in (1, 0, 3, 4, 5, 6, 7, 9, 10, 11, 16)),

@@ -63,7 +63,6 @@ def _reads_it_all(surprises: Surprises, ids: list[int], length: int, stride: int
 
 
 EXERCISE = Exercise(
-    id="hw9.sliding_perplexity",
     solution=_sliding_perplexity,
     examples=[
         (_ToyModel(), [5, 1, 2, 3, 4, 6, 2], 3, 2),

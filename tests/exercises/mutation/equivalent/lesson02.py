@@ -3,12 +3,12 @@
 EQUIVALENT = {
     "02.find_id": {
         "after one missing branch the path is too short, whatever follows": [
-            "_path: break → continue",
+            "walk: break → continue",
         ],
     },
     "02.count_nodes": {
         "a slice past the end is the whole token again": [
-            "_beginnings: len(token) + 1 → len(token) + 2",
+            "beginnings: len(token) + 1 → len(token) + 2",
         ],
     },
 }

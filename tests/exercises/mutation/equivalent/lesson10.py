@@ -21,12 +21,12 @@ def similarity_at(offset, dim):
 EQUIVALENT = {
     "10.position_vector": {
         "the extra row is not read": [
-            "_position_vector: position + 1 → position + 2",
+            "vector_at: position + 1 → position + 2",
         ],
     },
     "10.similarity_at": {
         "the extra row is not read": [
-            "_position_vector: position + 1 → position + 2",
+            "vector_at: position + 1 → position + 2",
         ],
         "no two positions are less than 0 apart": [
             "_similarity_at: abs(offset) → offset",

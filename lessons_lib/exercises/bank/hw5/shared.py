@@ -1,4 +1,0 @@
-"""What the exercises of homework 5 have in common."""
-
-Rows = list[list[int]]
-IGNORE = -100
