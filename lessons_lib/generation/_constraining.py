@@ -24,7 +24,9 @@ class TokenRule(Protocol):
 class Constraining:
     """A checked constraint. Its own end ids and `generate`'s all end a text, and only a match."""
 
-    def __init__(self, constraint: TokenRule, tokenizer: Any, end_ids: list[int]) -> None:
+    def __init__(
+        self, constraint: TokenRule, tokenizer: Any, end_ids: list[int], prompt: Sequence[int] = ()
+    ) -> None:
         if isinstance(constraint, type) or not isinstance(constraint, TokenRule):
             message = for_later(
                 "constraint must be a Constraint(tokenizer, pattern, end_id=...), not {value}"
