@@ -1,15 +1,17 @@
 """Text from the learner's own files, and the stories that come with the course."""
 
+import codecs
 import os
 import re
 import unicodedata
-from contextlib import suppress
-from itertools import islice
+import warnings
+from collections.abc import Callable
 from pathlib import Path
 from reprlib import repr as brief
 from typing import NamedTuple
 
 from lessons_lib._language import for_later, tr
+from lessons_lib._paths import user_path
 
 __all__ = ["Decoded", "decode_file", "load_corpus", "load_held_out", "load_stories", "read_text"]
 
@@ -18,16 +20,12 @@ MAX_FILE_BYTES = 500_000_000
 
 _STORIES = Path(__file__).parent / "data" / "stories"
 _LANGUAGES = ("english", "korean")
-_ENCODINGS = {  # Python's name for each one that is detected, and the name that we report
-    "ascii": "UTF-8",
-    "utf-8": "UTF-8",
-    "utf-8-sig": "UTF-8 with a BOM",
-    "utf-16": "UTF-16 with a BOM",
-    "utf-32": "UTF-32 with a BOM",
-    **{codec: codec.upper() for codec in ("cp949", "cp932", "gb18030")},
-    **{f"cp{page}": f"Windows-{page}" for page in range(1250, 1254)},
+_BOMS = {  # UTF-32's first, since one of them begins with one of UTF-16's
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "UTF-32",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "UTF-16",
+    (codecs.BOM_UTF8,): "UTF-8",
 }
-_LINE = re.compile(rb"[^\n]{1,60}[\x30-\xff]*\n?")  # a long one is cut between characters
+_NOT_IN_TEXT = bytes(set(range(32)) - set(b"\a\b\t\n\v\f\r\x1a\x1b"))
 
 
 class Decoded(NamedTuple):
@@ -37,14 +35,21 @@ class Decoded(NamedTuple):
     encoding: str
 
 
+class Reading(NamedTuple):
+    """A text as stored, less its BOM. `notice` is for the user, if the encoding was a guess."""
+
+    text: str
+    encoding: str
+    notice: str | None = None
+
+
 def read_text(path: str | os.PathLike[str], *, encoding: str | None = None) -> str:
     r"""The text of a file, with no byte order mark (BOM), "\n" line ends and NFC characters.
 
-    Unless `encoding` names one, the encoding is detected: UTF-8, UTF-16, UTF-32, or what Windows
-    uses for Korean, Japanese, Chinese, Greek, Cyrillic or a European language.
+    A file that is not Unicode is read by a guess, with a warning, unless you name its `encoding`.
 
     Raises `OSError` if `path` is missing or is a folder, and `ValueError` if the file is not
-    text, fits none of these encodings or is larger than 500 MB.
+    text, is not valid in its encoding or is larger than 500 MB.
     """
     return decode_file(path, encoding=encoding).text
 
@@ -71,20 +76,24 @@ def decode_bytes(
 ) -> Decoded:
     r"""Like `decode_file`, for bytes that are already in memory. Errors call them `name`.
 
-    >>> decode_bytes("봄비가 내립니다.\r\n".encode("cp949"))
-    Decoded(text='봄비가 내립니다.\n', encoding='CP949')
+    >>> decode_bytes("봄비가 내립니다.\r\n".encode("utf-16"))
+    Decoded(text='봄비가 내립니다.\n', encoding='UTF-16 with a BOM')
     """
-    if not isinstance(data, bytes | bytearray | memoryview):
-        message = for_later("data must be bytes, not {type} {data}")
-        raise ValueError(tr(message, type=type(data).__name__, data=brief(data)))
-    data = bytes(data)
-    if encoding is None:
-        codec = _detect(data, name)
-        text, found = _decode(data, codec, name), _ENCODINGS[codec]
-    else:
-        text, found = _decode(data, encoding, name), encoding
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text, found, notice = _read(data, encoding, name, "encoding=", _guess_for_text)
+    if notice:
+        warnings.warn(notice, UnicodeWarning, stacklevel=2)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     return Decoded(unicodedata.normalize("NFC", text), found)
+
+
+def decode_sheet(
+    data: bytes, *, encoding: str | None = None, name: str = "data", option: str = "encoding="
+) -> Reading:
+    """A CSV file's text, not normalised, since its cells may be written back. Needs chardet 7.
+
+    The caller shows the notice. It and the errors offer `option` as the way to name an encoding.
+    """
+    return _read(data, encoding, name, option, _guess_for_sheet)
 
 
 def load_corpus(name: str) -> str:
@@ -102,62 +111,86 @@ def load_held_out(name: str) -> str:
     return _story(_folder(name) / "held_out.txt")
 
 
-def _detect(data: bytes, name: str) -> str:
-    import chardet  # only here, as the course's own texts do not need it
+def _guess_for_text(data: bytes) -> str | None:
+    from bs4 import UnicodeDammit
 
-    if chardet.__version__ < "7":
-        return _detect_on_colab(_sample(data), name)
-    found = chardet.detect(_sample(data), include_encodings=_ENCODINGS, compat_names=False)
-    if found["encoding"] is None:
-        message = tr(
-            "{name} is not text (its type is {kind}); save it as plain text (.txt), "
-            "or if it is that already, name its encoding with encoding="
-        )
-        raise ValueError(message.format(name=name, kind=found["mime_type"]))
-    return found["encoding"]
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp949"]).original_encoding
 
 
-def _detect_on_colab(sample: bytes, name: str) -> str:
-    """Colab has loaded chardet 5, which takes no list of encodings and underrates UTF-8."""
+def _guess_for_sheet(data: bytes) -> str | None:
+    """A list of names has too few words to tell more encodings apart."""
     import chardet
 
-    guesses = chardet.detect_all(sample, ignore_threshold=True, should_rename_legacy=True)
-    names = [str(guess["encoding"]).lower() for guess in guesses]
-    ranked = [name.replace("windows-", "cp").replace("shift_jis", "cp932") for name in names]
-    for codec in ranked if "utf-8-sig" in ranked else ["utf-8", *ranked]:
-        with suppress(UnicodeDecodeError):
-            if codec in _ENCODINGS and "\0" not in sample.decode(codec):
-                return codec
-    message = tr("{name} is not text, or is in a rare encoding; name that with encoding=")
-    raise ValueError(message.format(name=name))
+    likely = ["utf-8", "cp949", "cp1252"]
+    return chardet.detect(data, include_encodings=likely, max_bytes=len(data))["encoding"]
 
 
-def _sample(data: bytes) -> bytes:
-    """The lines that tell. ASCII reads the same in every candidate, and would drown them."""
-    if b"\0" in data[:1000]:  # UTF-16, UTF-32 or not text, none of which has such lines
-        return data
-    lines = (match[0] for match in _LINE.finditer(data))
-    # A file can open with a BOM or "%PDF". But "BMW" and "MZ세대" open no image and no program.
-    opening = b"\n" if data[:2].isalpha() else next(lines, b"")
-    telling = b"".join(islice((line for line in lines if not line.isascii()), 2000))
-    return (opening + telling).translate(None, b"\x1a\x1b")  # a log's colours are not binary data
+def _read(
+    data: bytes | bytearray | memoryview,
+    encoding: str | None,
+    name: str,
+    option: str,
+    guess: Callable[[bytes], str | None],
+) -> Reading:
+    if not isinstance(data, bytes | bytearray | memoryview):
+        message = for_later("data must be bytes, not {type} {data}")
+        raise ValueError(tr(message, type=type(data).__name__, data=brief(data)))
+    data = bytes(data)
+    if encoding is not None:
+        return Reading(_decode(data, encoding, name, option), encoding)
+    for marks, declared in _BOMS.items():
+        if data.startswith(marks):
+            return Reading(_decode(data, declared, name, option), f"{declared} with a BOM")
+    if not _is_text(data):
+        message = for_later(
+            "{name} is not text: it may be a PDF, a Word document, an image or an archive. "
+            "Save it as plain text, or if it is that already, name its encoding with {option}"
+        )
+        raise ValueError(tr(message, name=name, option=option))
+    try:
+        return Reading(data.decode(), "UTF-8")
+    except UnicodeDecodeError as error:
+        at = error.start
+    found = codecs.lookup(guess(data) or "utf-8").name.upper().replace("CP125", "Windows-125")
+    text, before = _decode(data, found, name, option), data[:at].decode(found, "ignore")
+    message = for_later(
+        "{name} is not UTF-8 on line {line:,}, so it was read as {encoding}, which is a guess: "
+        "{words!r}. If that is garbled, name another encoding with {option}"
+    )
+    words = re.split("[\r\n]", before[-20:])[-1] + re.split("[\r\n]", text[len(before) :][:40])[0]
+    line = _line_after(before)
+    notice = tr(message, name=name, line=line, encoding=found, words=words, option=option)
+    return Reading(text, found, notice)
 
 
-def _decode(data: bytes, encoding: str, name: str) -> str:
+def _is_text(data: bytes) -> bool:
+    """Other formats but PDF open with control bytes, where a text has a stray one at most."""
+    opening = data[:1000]
+    controls = len(opening) - len(opening.translate(None, _NOT_IN_TEXT))
+    return controls <= len(opening) / 100 and not opening.startswith(b"%PDF-")
+
+
+def _decode(data: bytes, encoding: str, name: str, option: str) -> str:
     try:
         "".encode(encoding)  # Empty bytes would decode under any name at all.
     except (LookupError, TypeError, ValueError):
         message = tr("encoding must name a text encoding, such as 'utf-8' or 'cp949', not {given}")
         raise ValueError(message.format(given=brief(encoding))) from None
     try:
-        return data.decode(encoding)
+        return data.decode(encoding).lstrip("\ufeff")
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "ignore").count("\n") + 1
-        message = tr(
+        message = for_later(
             "{name} stops being valid {encoding} on line {line:,}: it is damaged there, "
-            "or in another encoding; mend it, or name that one with encoding="
+            "or in another encoding; mend it, or name that one with {option}"
         )
-        raise ValueError(message.format(name=name, encoding=encoding, line=line)) from None
+        line = _line_after(data[: error.start].decode(encoding, "ignore"))
+        raise ValueError(
+            tr(message, name=name, encoding=encoding, line=line, option=option)
+        ) from None
+
+
+def _line_after(before: str) -> int:
+    return before.count("\n") + before.count("\r") - before.count("\r\n") + 1
 
 
 def _story(file: Path) -> str:
@@ -175,11 +208,7 @@ def _folder(name: str) -> Path:
 
 
 def _existing_file(path: str | os.PathLike[str]) -> Path:
-    if not isinstance(path, str | os.PathLike) or path == "":
-        message = for_later("path must be a file's name, as a str or a Path, not {path}")
-        raise ValueError(tr(message, path=brief(path)))
-    # Path.expanduser would raise on a name such as "~notes.txt".
-    file = Path(os.path.expanduser(path))  # noqa: PTH111
+    file = user_path("path", path)
     if not os.path.exists(file):  # noqa: PTH110  (Path.exists raises on a very long name)
         raise FileNotFoundError(_why_missing(file))
     if file.is_dir():

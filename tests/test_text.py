@@ -3,9 +3,11 @@ import gzip
 import io
 import lzma
 import os
+import re
 import subprocess
 import sys
 import unicodedata
+import warnings
 import zipfile
 from pathlib import Path
 
@@ -18,11 +20,14 @@ from lessons_lib.text import (
     MAX_FILE_BYTES,
     decode_bytes,
     decode_file,
+    decode_sheet,
     load_corpus,
     load_held_out,
     load_stories,
     read_text,
 )
+
+pytestmark = pytest.mark.filterwarnings("ignore::UnicodeWarning")
 
 MIXED = "토끼가 café에서 귤을 샀다. 🍊\n\n  The rabbit paid €3.\t\n"
 WESTERN = [
@@ -82,8 +87,65 @@ def test_every_bom_line_end_and_normal_form(saved, codec, form, line_end):
 
 
 @pytest.mark.parametrize("text", WESTERN)
-def test_short_windows_1252(text):
+def test_a_short_sheet_in_windows_1252(text):
+    assert decode_sheet(text.encode("cp1252"))[:2] == (text, "Windows-1252")
+
+
+def test_a_western_text_in_windows_1252():
+    text = "\n".join(WESTERN[:8])
     assert decode_bytes(text.encode("cp1252")) == (text, "Windows-1252")
+
+
+@pytest.mark.parametrize(
+    ("names", "codec"),
+    [
+        ("Anaïs Müller", "cp1252"),
+        ("Zoë Søndergård", "cp1252"),
+        ("김민준\r\n3,이서연\r\n4,박지훈\r\n5,최수아", "cp949"),
+        ("이서연", "utf-16"),
+    ],
+)
+def test_a_roster_is_read_as_it_is_stored(names, codec):
+    roster = "id,name\r\n" + "1,Ann Lee\r\n" * 26 + f"2,{names}\r\n"
+    assert decode_sheet(roster.encode(codec)).text == roster
+    decomposed = unicodedata.normalize("NFD", roster)
+    assert decode_sheet(decomposed.encode()) == (decomposed, "UTF-8", None)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_guess_gives_its_line_its_encoding_and_the_way_to_name_another(saved, end):
+    data = f"id,name{end}1,Ann{end}2,김민준{end}3,Bo{end}".encode("cp949")
+    said = "not UTF-8 on line 3, so it was read as CP949, which is a guess: '2,김민준'. .* with "
+    with pytest.warns(UnicodeWarning, match=f"내 글.*{said}encoding=$"):
+        read_text(saved(data))
+    notice = decode_sheet(data, name="roster.csv", option="--encoding NAME").notice
+    assert re.fullmatch(f"roster.csv is {said}--encoding NAME", notice)
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [("It’s fine", "cp1252"), ("うさぎは市場へ", "cp932"), ("兔子去了市场", "gbk")],
+)
+def test_a_short_text_that_is_also_valid_cp949_needs_its_encoding_named(saved, text, codec):
+    file = saved(text.encode(codec))
+    with pytest.warns(UnicodeWarning, match="read as CP949, which is a guess"):
+        read_text(file)
+    assert read_text(file, encoding=codec) == text
+
+
+def test_utf_8_with_a_damaged_byte_is_not_read_in_silence():
+    data = "café\nnaïve\n".encode().replace(b"\xc3\xaf", b"\xefn")
+    with pytest.warns(UnicodeWarning, match="not UTF-8 on line 2"):
+        decode_bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("codec", "named"), [("utf-8", None), ("utf-16", None), ("cp949", "cp949")]
+)
+def test_what_is_no_guess_is_read_in_silence(codec, named):
+    with warnings.catch_warnings(action="error"):
+        assert decode_bytes("봄비".encode(codec), encoding=named).text == "봄비"
+    assert decode_sheet("봄비".encode(codec), encoding=named).notice is None
 
 
 @pytest.mark.parametrize("text", KOREAN)
@@ -100,7 +162,7 @@ def test_every_sentence_of_the_korean_stories_in_cp949():
 
 @pytest.mark.parametrize("before", ["plain words ", "a line of plain words\n"])
 @pytest.mark.parametrize(
-    ("tail", "codec"), [("\n안녕하세요\n", "cp949"), ("It’s fine", "cp1252"), ("’", "utf-8")]
+    ("tail", "codec"), [("\n안녕하세요\n", "cp949"), ("a café ", "cp1252"), ("’", "utf-8")]
 )
 def test_the_first_telling_byte_may_come_late(before, tail, codec):
     text = before * (700_000 // len(before)) + tail
@@ -123,11 +185,11 @@ def test_encoding_overrides_the_detection(saved):
     ("text", "codec"),
     [
         ("Кролик пошёл на рынок и купил яблоки для медведя.", "cp1251"),
-        ("うさぎは市場へ行って、くまのためにりんごを買いました。", "cp932"),
+        ("うさぎは市場へ行って、くまのためにりんごを十個、七時に買いました。", "cp932"),
         ("Ο λαγός πήγε στην αγορά και αγόρασε μήλα για την αρκούδα.", "cp1253"),
         ("Było ciepło, a słońce świeciło nad małą wsią.", "cp1250"),
         ("Il coniglio è andato al mercato perché non c'era più caffè in città.", "cp1252"),
-        ("兔子去了市场，给小熊买了很多苹果，然后高兴地回家了。", "gbk"),
+        ("兔子去了市场，给小熊买了很多苹果，然后高兴地回家了。天上下起了雨。", "gbk"),
     ],
     ids=lambda value: value if value.isascii() else "",
 )
@@ -136,7 +198,7 @@ def test_other_languages_as_windows_saves_them(saved, text, codec):
 
 
 @pytest.mark.parametrize(
-    "data", ["첫째 줄\n둘째 줄".encode()[:-1], "one\ntwo".encode("utf-16")[:-1]]
+    "data", ["첫째 줄\n둘째 줄".encode("utf-8-sig")[:-1], "one\ntwo".encode("utf-16")[:-1]]
 )
 def test_damage_is_given_its_line(data):
     with pytest.raises(ValueError, match=r"on line 2: .*encoding="):
@@ -158,9 +220,11 @@ def test_damage_is_given_its_line(data):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_what_is_not_text_is_named(saved, data, kind):
-    with pytest.raises(ValueError, match=f"내 글.*not text.*{kind}"):
-        read_text(saved(data))
+def test_what_is_not_text_is_refused(saved, data, kind):
+    with pytest.raises(ValueError, match=f"{kind}' is not text"):
+        read_text(saved(data, f"book.{kind}"))
+    with pytest.raises(ValueError, match=r"is not text.*--encoding NAME"):
+        decode_sheet(data, option="--encoding NAME")
 
 
 def test_utf_16_without_a_bom_is_refused_until_it_is_named():

@@ -7,7 +7,7 @@ from lessons_lib.views.markup import Html, code, faint, note, stack
 PREVIEW_CHARACTERS = 160
 
 
-def text_summary(text: str, name: str, encoding: str | None) -> Html:
+def text_summary(text: str, name: str, encoding: str | None, notice: str | None = None) -> Html:
     """The text's name, size and beginning. `encoding` is None for a text that was no file."""
     size = trn("{n:,} character", "{n:,} characters", len(text))
     words = text[:PREVIEW_CHARACTERS].split(" ")
@@ -19,4 +19,5 @@ def text_summary(text: str, name: str, encoding: str | None) -> Html:
         return stack(note(tr("Using {name}: {size}.", name=name, size=size)), preview)
     found = tr("Using {name}: {size}, read as {encoding}.", name=name, size=size, encoding=encoding)
     advice = tr("Garbled? Name the encoding above. If it reads well, run the cells below.")
-    return stack(note(found, kind="good"), preview, faint(advice))
+    doubts = [note(notice, kind="problem")] if notice else []
+    return stack(note(found, kind="info" if notice else "good"), *doubts, preview, faint(advice))

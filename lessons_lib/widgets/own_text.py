@@ -1,6 +1,7 @@
 """Bring a text of your own, by upload or by path."""
 
 import os
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -48,19 +49,20 @@ class OwnText(Explorer):
     def _read(self, path: str, encoding: str, upload: Any) -> Html:
         self._last_good = Html("")  # no other text may seem to stand in for a refused one
         path = path.strip().strip("\"'")  # Windows' "Copy as path" adds quotes.
+        if not (path or upload):
+            self._text = self._default
+            return text_summary(self._text, tr(self._default_name), None)
         named = encoding.strip() or None
-        found: str | None
-        if path:
-            name = Path(path).name
-            self._text, found = decode_file(path, encoding=named)
-        elif upload:
-            # ipywidgets 7, which Colab has, gives the files by name.
-            files = upload if isinstance(upload, dict) else {file["name"]: file for file in upload}
-            [(name, file)] = files.items()
-            self._text, found = decode_bytes(file["content"], encoding=named, name=f"'{name}'")
-        else:
-            self._text, name, found = self._default, tr(self._default_name), None
-        return text_summary(self._text, name, found)
+        with warnings.catch_warnings(record=True, action="always", category=UnicodeWarning) as said:
+            if path:
+                name = Path(path).name
+                self._text, found = decode_file(path, encoding=named)
+            else:  # ipywidgets 7, which Colab has, gives the files by name
+                files = upload if isinstance(upload, dict) else {f["name"]: f for f in upload}
+                [(name, file)] = files.items()
+                self._text, found = decode_bytes(file["content"], encoding=named, name=f"'{name}'")
+        notices = [str(each.message) for each in said if each.category is UnicodeWarning]
+        return text_summary(self._text, name, found, *notices)
 
     def _changed(self, change: Any) -> None:
         """The latest file wins. It is read at once, since the next cell may be about to ask."""

@@ -30,6 +30,16 @@ def test_an_upload_shows_the_encoding_found():
     assert "내 글.txt: 13 characters, read as CP949" in repr(widget.view)
 
 
+def test_a_guess_is_pointed_out_each_time_until_the_encoding_is_named(tmp_path):
+    (file := tmp_path / "diary.txt").write_bytes(data := "Monday\n비가 왔다.".encode("cp949"))
+    uploaded = open_widget()
+    upload(uploaded.controls["upload"], data)
+    for widget in (uploaded, own_text_widget("", path=file), own_text_widget("", path=file)):
+        assert "is not UTF-8 on line 2, so it was read as CP949" in repr(widget.view)
+        widget.controls["encoding"].value = "cp949"
+        assert "UTF-8" not in repr(widget.view)
+
+
 def test_the_encoding_box_overrides_the_detection():
     widget = open_widget()
     upload(widget.controls["upload"], "치킨".encode("cp949"))
