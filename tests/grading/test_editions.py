@@ -18,7 +18,7 @@ from lessons_lib.grading.results import Finding
 from lessons_lib.grading.settings import Settings
 from tests.grading.notebooks import FILE, HW1, Submission
 
-RELEASED = Path(__file__).parents[1] / "notebooks" / "released" / "0.1"
+RELEASED = Path(__file__).parent / "stored" / "0.1"
 NAMES = sorted(path.name for path in (RELEASED / "homework").glob("*.ipynb"))
 
 

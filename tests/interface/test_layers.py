@@ -23,7 +23,7 @@ ROWS = [
     {"text", "hub", "course"},
     {"_jinja"},
     {"_arrays"},
-    {"_checks", "_files"},
+    {"_checks", "_files", "_paths"},
     {"__init__"},
     {"_language"},
 ]
