@@ -5,7 +5,7 @@ import sys
 import warnings
 from pathlib import Path
 
-PARTS = Path(__file__).parent / "_site"
+PARTS = Path(__file__).parents[1] / "tools" / "site"
 sys.path.insert(0, str(PARTS))
 logging.getLogger("traitlets").setLevel(logging.WARNING)  # or each kernel announces itself
 warnings.filterwarnings("ignore", "Proactor event loop")  # zmq on Windows, which then copes

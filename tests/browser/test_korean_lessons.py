@@ -8,8 +8,8 @@ import pytest
 from tests.browser import lab
 from tests.browser.lesson_page import LAPTOP, run_and_work_every_widget
 from tests.notebooks.lessons import LESSONS
-from tests.translation import catalogues
-from tests.translation.cells import in_korean
+from tools.translation import catalogues
+from tools.translation.cells import in_korean
 
 pytestmark = pytest.mark.extended
 

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from lessons_lib import course
 from tests.browser.static_site import SITE, SMALLEST_SCALE, press_keys_until_it_redraws, target
 from tests.notebooks.lessons import LESSONS
-from tests.translation.cells import in_korean
-from tests.translation.korean import HANGUL
+from tools.translation.cells import in_korean
+from tools.translation.korean import HANGUL
 
 pytestmark = pytest.mark.extended
 

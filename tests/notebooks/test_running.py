@@ -7,7 +7,8 @@ import pytest
 
 from lessons_lib import hub
 from tests.notebooks.claiming import run_with_claims
-from tests.notebooks.lessons import LESSONS, PEAK_MEMORY, execute, read, shown_text, warnings_shown
+from tests.notebooks.lessons import shown_text, warnings_shown
+from tools.notebooks import LESSONS, PEAK_MEMORY, execute, read
 
 pytestmark = pytest.mark.extended
 

@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from lessons_lib import use_language
 from lessons_lib.course import notebooks_folder
-from tests.translation import catalogues, cells
+from tools.translation import catalogues, cells
 
 FILES = sorted(path.stem for path in catalogues.FOLDER.glob("*.po"))
 ENGLISH = {
@@ -48,7 +48,7 @@ def test_the_compiled_catalogue_says_what_the_po_files_do():
         if text
         != (compiled.ngettext(*message, 2) if type(message) is tuple else compiled.gettext(message))
     ]
-    assert not stale, "run python -m tests.translation messages"
+    assert not stale, "run python -m tools.translation messages"
 
 
 def test_a_language_that_we_lack_is_refused():
@@ -123,10 +123,10 @@ def test_a_fault_in_a_message_is_named(korean, fault):
 
 def test_a_changed_message_is_named(monkeypatch):
     changed = {"Not so far.": "showing.py"}
-    monkeypatch.setattr(catalogues, "extracted", lambda: {"library": changed})
-    found = list(catalogues.faults("library"))
-    assert "library.po, showing.py: not translated: 'Not so far.'" in found
-    assert "library.po: the English has changed, moved or gone: 'Not yet.'" in found
+    monkeypatch.setattr(catalogues, "extracted", lambda: {"exercises": changed})
+    found = list(catalogues.faults("exercises"))
+    assert "exercises.po, showing.py: not translated: 'Not so far.'" in found
+    assert "exercises.po: the English has changed, moved or gone: 'Not yet.'" in found
 
 
 def test_every_group_of_messages_has_its_file():

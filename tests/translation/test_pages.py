@@ -6,7 +6,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.translation import korean, pages
+from tools.translation import korean, pages
 
 each_page = pytest.mark.parametrize("page", pages.ORIGINALS)
 

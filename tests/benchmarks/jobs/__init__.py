@@ -1,1 +1,0 @@
-"""One file a job; `python -m tests.benchmarks` finds them by itself."""

@@ -1,0 +1,1 @@
+"""Translation, benchmarks and the site's build. Nothing here is shipped."""
