@@ -20,7 +20,8 @@ bpe                   `BPETokenizer`: checked, tuned, and with special tokens
 training              `train_bpe` and `learn_merges`: checked and tuned
 unigram               `UnigramTokenizer` and `train_unigram`: checked and tuned
 
-No lesson needs `_pipeline` (the steps around an algorithm), `_formats` (files) or `_fast`.
+No lesson needs `_pipeline` (the steps around an algorithm), `_formats` and `_writing` (files),
+`_kinds` (tokenizers that only a file gives) or `_fast`.
 """
 
 from lessons_lib.tokenization import bpe_plain

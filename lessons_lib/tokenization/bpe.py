@@ -1,6 +1,5 @@
 """The byte-level BPE tokenizer."""
 
-import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,12 +8,11 @@ from reprlib import repr as brief
 from types import MappingProxyType
 from typing import Any, Self
 
-from lessons_lib._checks import string, whole_number
+from lessons_lib._checks import entrance_to, string, whole_number
 from lessons_lib._language import for_later, tr
+from lessons_lib.tokenization import bpe_plain
 from lessons_lib.tokenization._fast.encoding import FastEncoder
 from lessons_lib.tokenization._fast.extending import new_merges, with_merges
-from lessons_lib.tokenization._formats.alphabet import unspell
-from lessons_lib.tokenization._formats.saving import BPESpec, bpe_document, save_document
 from lessons_lib.tokenization._pipeline import borrowed
 from lessons_lib.tokenization._pipeline.added_tokens import (
     AddedToken,
@@ -23,6 +21,9 @@ from lessons_lib.tokenization._pipeline.added_tokens import (
 )
 from lessons_lib.tokenization._pipeline.base import MAX_ID, BaseTokenizer
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Split, add_space, cut
+from lessons_lib.tokenization._writing.alphabet import unspell
+from lessons_lib.tokenization._writing.saving import BPESpec, bpe_document
+from lessons_lib.tokenization.extending import more_merges
 from lessons_lib.tokenization.merging import Pair, merge_by_rank
 from lessons_lib.tokenization.patterns import split_by
 
@@ -114,6 +115,7 @@ class BPETokenizer(BaseTokenizer):
             tr("no single pattern gives this tokenizer's pieces; call pieces(text)")
         )
 
+    @entrance_to(merge_by_rank, bpe_plain, tuned=FastEncoder)
     def encode(self, text: str, *, allow_special: bool = False) -> list[int]:
         """The ids of `text`. Special tokens are plain text unless `allow_special` is true."""
         segments = self._segments(text, allow_special)
@@ -125,6 +127,7 @@ class BPETokenizer(BaseTokenizer):
         """The same ids as `encode`, by `merge_by_rank` on one piece after another."""
         return self._piece_by_piece(self._segments(text, allow_special), self._encode_piece)
 
+    @entrance_to(more_merges, tuned=new_merges)
     def extend(self, text: str | Iterable[str], new_tokens: int) -> Self:
         """A tokenizer with `new_tokens` more, learned from `text`: a str, or its documents.
 
@@ -156,9 +159,8 @@ class BPETokenizer(BaseTokenizer):
             warnings.warn(tr(message, done=len(merges), total=new_tokens), stacklevel=2)
         return type(self)(with_merges(self._spec, merges, self._size))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a standard tokenizer.json. If that fails, a file already at `path` stays whole."""
-        save_document(bpe_document(self._spec), path)
+    def _document(self) -> dict[str, Any]:
+        return bpe_document(self._spec)
 
     def _encode_piece(self, text: str) -> list[int]:
         piece = text.encode()

@@ -6,20 +6,29 @@ from itertools import chain
 from reprlib import repr as brief
 from typing import Any
 
-from lessons_lib._checks import whole_number
+from lessons_lib._checks import entrance_to, whole_number
 from lessons_lib._language import for_later, tr
+from lessons_lib.tokenization import bpe_plain
 from lessons_lib.tokenization._fast.counting import count_pieces
 from lessons_lib.tokenization._fast.training import fast_byte_merges, fast_merges
 from lessons_lib.tokenization._pipeline.added_tokens import checked_documents
 from lessons_lib.tokenization.bpe import BPETokenizer
 from lessons_lib.tokenization.training_incremental import incremental_merges
-from lessons_lib.tokenization.training_plain import Pair, Symbol, Word, merge_steps
+from lessons_lib.tokenization.training_plain import (
+    Pair,
+    Symbol,
+    Word,
+    count_pairs,
+    merge_pair,
+    merge_steps,
+)
 
 Progress = Callable[[int, int], object]
 
 _FEW_SYMBOLS = 1_500  # Below this, NumPy's cost per call outweighs what it saves.
 
 
+@entrance_to(merge_steps, count_pairs, merge_pair, incremental_merges, tuned=fast_merges)
 def learn_merges(
     word_counts: Mapping[Word[Symbol], int],
     num_merges: int,
@@ -40,11 +49,15 @@ def learn_merges(
     words = _checked_words(word_counts)
     num_merges = whole_number("num_merges", num_merges, at_least=0)
     check_progress(progress)
-    steps = merge_steps(words, ties=ties)  # which checks `ties` at once, and does no work yet
+    if ties not in ("greatest", "first"):
+        message = for_later("{name} must be 'greatest' or 'first', not {rule!r}")
+        raise ValueError(tr(message, name="ties", rule=ties))
+    steps = merge_steps(words, ties=ties)  # which does no work yet
     pairs = _quickest_merges(words) if ties == "greatest" else (step.pair for step in steps)
     return _take(pairs, num_merges, progress)
 
 
+@entrance_to(bpe_plain, incremental_merges, tuned=fast_byte_merges)
 def train_bpe(
     text: str | Iterable[str],
     vocab_size: int,

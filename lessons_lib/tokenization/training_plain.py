@@ -5,9 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar
 
-from lessons_lib._checks import checked
-from lessons_lib._language import tr
-
 __all__ = ["MergeStep", "count_pairs", "merge_pair", "merge_steps"]
 
 Symbol = TypeVar("Symbol", str, bytes)
@@ -70,14 +67,3 @@ def merge_steps(
             merged[merge_pair(word, best)] += count
         words = merged
         yield MergeStep(counts, best, words)
-
-
-def _tie_rule(name: str, rule: str) -> str:
-    if rule not in ("greatest", "first"):
-        raise ValueError(
-            tr("{name} must be 'greatest' or 'first', not {rule!r}", name=name, rule=rule)
-        )
-    return rule
-
-
-merge_steps = checked(merge_steps, words=lambda _, words: words, ties=_tie_rule)

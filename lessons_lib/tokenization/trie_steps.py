@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from lessons_lib._checks import string
-from lessons_lib.tokenization.trie import Match, TrieTokenizer
+from lessons_lib.tokenization.trie import TrieTokenizer
+from lessons_lib.tokenization.trie.plain import Match
 
 __all__ = ["walk_steps"]
 

@@ -12,16 +12,17 @@ import regex
 from numpy.typing import NDArray
 
 from lessons_lib._arrays import Floats, checked_rng
-from lessons_lib._checks import finite_number, string, whole_number
+from lessons_lib._checks import entrance_to, finite_number, string, whole_number
 from lessons_lib._language import for_later, tr
+from lessons_lib.tokenization import unigram_plain as plain
 from lessons_lib.tokenization._fast.counting import count_pieces
 from lessons_lib.tokenization._fast.lattices import ArrayTrie, Lattices
 from lessons_lib.tokenization._fast.merging_heap import check_piece_size
 from lessons_lib.tokenization._fast.unigram_training import learn_scores
-from lessons_lib.tokenization._formats.saving import unigram_document
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken, checked_documents
 from lessons_lib.tokenization._pipeline.pre_tokenizers import cut
 from lessons_lib.tokenization._pipeline.spelled import BYTE_TOKENS, SpelledSpec, SpelledTokenizer
+from lessons_lib.tokenization._writing.saving import unigram_document
 from lessons_lib.tokenization.patterns import WORDS, split_by
 from lessons_lib.tokenization.training import (
     Progress,
@@ -62,6 +63,7 @@ class UnigramTokenizer(SpelledTokenizer):
             if token not in others and i != self.unknown_id
         }
 
+    @entrance_to(plain.best_cut, plain.build_lattice, tuned=Lattices.best_cuts)
     def encode(self, text: str, *, allow_special: bool = False) -> list[int]:
         """The ids of `text`, with no `<s>` or `</s>` added.
 
@@ -79,6 +81,7 @@ class UnigramTokenizer(SpelledTokenizer):
             ids += chain.from_iterable(map(seen.__getitem__, batch))
         return ids
 
+    @entrance_to(plain.sample_cut, plain.forward_sums, tuned=Lattices.sampled_cuts)
     def sample(self, text: str, *, rng: np.random.Generator, alpha: float = 1.0) -> list[int]:
         """The ids of a cut of `text`, drawn in proportion to its probability ** `alpha`.
 
@@ -176,6 +179,7 @@ def _as_tokenizers_reads(score: float) -> float:
     return int(whole + decimals) / 10.0 ** len(decimals) if decimals.isdigit() else score
 
 
+@entrance_to(plain.em_step, plain.expected_counts, plain.removal_costs, tuned=learn_scores)
 def train_unigram(
     text: str | Iterable[str],
     vocab_size: int,

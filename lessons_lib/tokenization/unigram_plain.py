@@ -12,7 +12,7 @@ from math import log
 
 import numpy as np
 
-from lessons_lib.tokenization.trie import TrieNode, build_trie
+from lessons_lib.tokenization.trie.plain import TrieNode, build_trie
 
 __all__ = [
     "all_cuts",

@@ -13,7 +13,7 @@ from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
 from lessons_lib.tokenization._pipeline.base import BaseTokenizer
 from lessons_lib.tokenization._pipeline.borrowed import Normalizer
 from lessons_lib.tokenization.streaming import StreamDecoder
-from lessons_lib.tokenization.trie import TrieNode, build_trie, longest_match
+from lessons_lib.tokenization.trie.plain import TrieNode, build_trie, longest_match
 
 __all__ = ["encode_word"]
 

@@ -2,8 +2,8 @@ import pytest
 from tokenizers import Regex
 from tokenizers.pre_tokenizers import Split
 
-from lessons_lib.tokenization._formats.dialects import portable
 from lessons_lib.tokenization._pipeline import pre_tokenizers
+from lessons_lib.tokenization._writing.dialects import portable
 from tests.tokenization.peers import random_texts
 
 TEXTS = random_texts(60, seed=3)

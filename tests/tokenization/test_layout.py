@@ -3,7 +3,10 @@ from pathlib import Path
 
 from lessons_lib import tokenization
 
-TOP = [path.stem for path in Path(tokenization.__file__).parent.glob("*.py")]
+FOLDER = Path(tokenization.__file__).parent
+TOP = [path.stem for path in FOLDER.glob("*.py")] + [
+    p.parent.name for p in FOLDER.glob("*/plain.py")
+]
 
 
 def test_at_most_20_files_stand_at_the_top():

@@ -1,12 +1,12 @@
-"""What a lesson shows holds no check, and the same name, called, still refuses bad input."""
+"""What a lesson shows holds no check, and its entrance refuses bad input."""
 
 import inspect
 import pickle
 
 import pytest
 
+from lessons_lib.tokenization import learn_merges
 from lessons_lib.tokenization.hangul import split_syllable
-from lessons_lib.tokenization.training_plain import merge_steps
 from lessons_lib.tokenization.trie import TrieNode, encode_by_trie
 
 
@@ -14,7 +14,7 @@ from lessons_lib.tokenization.trie import TrieNode, encode_by_trie
     ("function", "arguments", "idea"),
     [
         (split_syllable, {"syllable": "ab"}, "divmod("),
-        (merge_steps, {"words": {}, "ties": "last"}, "count_pairs("),
+        (learn_merges, {"word_counts": {}, "num_merges": 0, "ties": "last"}, "count_pairs("),
         (encode_by_trie, {"root": TrieNode(), "text": "a", "unknown_id": None}, "longest_match("),
     ],
 )

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from lessons_lib.tokenization._fast.training import fast_merges
-from lessons_lib.tokenization._formats.alphabet import unspell
-from lessons_lib.tokenization._formats.saving import BPESpec
+from lessons_lib.tokenization._writing.alphabet import unspell
+from lessons_lib.tokenization._writing.saving import BPESpec
 from lessons_lib.tokenization.merging import Pair
 
 

@@ -1,1 +1,1 @@
-"""Tokenizers' files, in and out: tokenizer.json and rank files."""
+"""Reading the files of tokenizers. `loading` hands each to the reader of its kind."""

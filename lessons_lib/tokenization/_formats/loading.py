@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from reprlib import repr as brief
 from typing import Literal, overload
 
 import regex
@@ -17,17 +16,15 @@ import regex
 from lessons_lib import hub
 from lessons_lib._checks import string
 from lessons_lib._language import for_later, tr
-from lessons_lib.tokenization._formats.alphabet import GPT2_BYTE_ORDER, unspell
 from lessons_lib.tokenization._formats.rank_files import NAMED, fetch_ranks, read_rank_file
-from lessons_lib.tokenization._formats.saving import BPESpec
 from lessons_lib.tokenization._formats.tokenizer_json import read_tokenizer_json
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
+from lessons_lib.tokenization._writing.alphabet import GPT2_BYTE_ORDER, unspell
+from lessons_lib.tokenization._writing.saving import BPESpec
 from lessons_lib.tokenization.bpe import BPETokenizer
 from lessons_lib.tokenization.protocol import Tokenizer
 
 MAX_FILE_BYTES = 100_000_000
-
-_FILE_SUFFIXES = (".json", ".tiktoken", ".txt", ".model")
 
 
 @overload
@@ -50,15 +47,12 @@ def load_tokenizer(source: str | os.PathLike[str], *, pattern: str | None = None
     >>> load_tokenizer("gpt2").encode("Hello,")
     [15496, 11]
     """
-    if not isinstance(source, str | os.PathLike) or source == "":
-        message = for_later('source must be "gpt2", a path or a hub id, not {source}')
-        raise ValueError(tr(message, source=brief(source)))
-    if source in ("gpt2", *NAMED):
+    if isinstance(source, str) and source in ("gpt2", *NAMED):
         if pattern is not None:
             message = for_later('pattern is for a .tiktoken file only; "{source}" has its own')
             raise ValueError(tr(message, source=source))
         return _gpt2() if source == "gpt2" else _fetched(source)
-    path = _locate(source)
+    path = hub.Source(source, may_be_file=True).file("tokenizer.json")
     try:
         with _collector_paused():
             return _read(path, pattern)
@@ -78,22 +72,6 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-def _locate(source: str | os.PathLike[str]) -> Path:
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's version raises on "~nobody")
-    if path.is_dir():
-        if not (path / "tokenizer.json").is_file():
-            message = for_later("the folder {source} holds no tokenizer.json")
-            raise FileNotFoundError(tr(message, source=source))
-        return path / "tokenizer.json"
-    if path.exists():
-        return path
-    named = isinstance(source, str) and not source.lower().endswith(_FILE_SUFFIXES)
-    if named and hub.REPO_ID.fullmatch(str(source)):
-        return hub.fetch(str(source), "tokenizer.json")
-    message = for_later('source must be "gpt2", a path or a hub id, and there is no {source}')
-    raise FileNotFoundError(tr(message, source=source))
 
 
 def _read(path: Path, pattern: str | None) -> Tokenizer:

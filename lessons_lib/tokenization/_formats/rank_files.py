@@ -14,11 +14,11 @@ from reprlib import repr as brief
 from lessons_lib._language import for_later, tr
 from lessons_lib.hub import OfflineError
 from lessons_lib.tokenization._fast.merging_heap import merge_piece
-from lessons_lib.tokenization._formats.dialects import portable
-from lessons_lib.tokenization._formats.saving import BPESpec
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
 from lessons_lib.tokenization._pipeline.base import MAX_ID
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Split
+from lessons_lib.tokenization._writing.dialects import portable
+from lessons_lib.tokenization._writing.saving import BPESpec
 from lessons_lib.tokenization.merging import Pair
 from lessons_lib.tokenization.patterns import PATTERNS, split_by
 

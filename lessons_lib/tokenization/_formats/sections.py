@@ -9,10 +9,10 @@ from typing import Any
 import regex
 
 from lessons_lib._language import for_later, tr
-from lessons_lib.tokenization._formats.dialects import portable
-from lessons_lib.tokenization._formats.saving import Json
 from lessons_lib.tokenization._pipeline import borrowed
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Split
+from lessons_lib.tokenization._writing.dialects import portable
+from lessons_lib.tokenization._writing.saving import Json
 from lessons_lib.tokenization.merging import Pair
 from lessons_lib.tokenization.patterns import split_by
 

@@ -6,13 +6,13 @@ from reprlib import repr as brief
 import regex
 
 from lessons_lib._language import for_later, tr
-from lessons_lib.tokenization._formats.saving import Json
 from lessons_lib.tokenization._formats.sections import choose, flattened, read_merges, read_split
 from lessons_lib.tokenization._pipeline import borrowed
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
 from lessons_lib.tokenization._pipeline.fallback_bpe import FallbackBPETokenizer
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Step
 from lessons_lib.tokenization._pipeline.spelled import WORD, Metaspace, SpelledSpec
+from lessons_lib.tokenization._writing.saving import Json
 from lessons_lib.tokenization.unigram import UnigramTokenizer
 
 MAX_SCORE = 1e30

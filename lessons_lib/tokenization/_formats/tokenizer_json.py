@@ -5,8 +5,6 @@ import warnings
 from reprlib import repr as brief
 
 from lessons_lib._language import for_later, tr
-from lessons_lib.tokenization._formats.alphabet import unspell_all
-from lessons_lib.tokenization._formats.saving import BPESpec, Json
 from lessons_lib.tokenization._formats.sections import (
     choose,
     flattened,
@@ -23,6 +21,8 @@ from lessons_lib.tokenization._pipeline import borrowed
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
 from lessons_lib.tokenization._pipeline.base import MAX_ID
 from lessons_lib.tokenization._pipeline.pre_tokenizers import DIGITS, Step, add_space
+from lessons_lib.tokenization._writing.alphabet import unspell_all
+from lessons_lib.tokenization._writing.saving import BPESpec, Json
 from lessons_lib.tokenization.bpe import BPETokenizer
 from lessons_lib.tokenization.patterns import GPT2
 from lessons_lib.tokenization.protocol import Tokenizer

@@ -1,12 +1,17 @@
 """The part of a tokenizer that does not depend on its algorithm."""
 
 import copy
+import json
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from reprlib import repr as brief
 from typing import Any, Self
 
 from lessons_lib._checks import string, token_ids
+from lessons_lib._files import write_atomically
 from lessons_lib._language import for_later, tr
+from lessons_lib._paths import user_path
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken, Matcher, without_surrogates
 from lessons_lib.tokenization._pipeline.borrowed import Normalizer
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Step, cut
@@ -91,6 +96,19 @@ class BaseTokenizer(Tokenizer):
     def extend(self, text: str | Iterable[str], new_tokens: int) -> "BaseTokenizer":
         """Only `BPETokenizer` can go on training."""
         raise ValueError(tr("extend is for byte-level BPE only, and this is {self!r}", self=self))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a standard tokenizer.json. If that fails, a file already at `path` stays whole."""
+        if (target := user_path("path", path)).is_dir():
+            message = for_later("path must name a file, such as {value}")
+            raise IsADirectoryError(tr(message, value=target / "tokenizer.json"))
+        write_atomically(target, self._saved(target))
+
+    def _saved(self, target: Path) -> bytes:
+        return json.dumps(self._document(), ensure_ascii=False).encode() + b"\n"
+
+    def _document(self) -> dict[str, Any]:
+        raise NotImplementedError
 
     def _normalize(self, text: str) -> str:
         for normalizer in self._normalizers:

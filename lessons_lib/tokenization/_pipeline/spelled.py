@@ -1,6 +1,5 @@
 """What Unigram and byte-fallback BPE share: tokens that are text, with `▁` and `<0xEB>` in it."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -9,7 +8,6 @@ from typing import Any
 import regex
 
 from lessons_lib._checks import token_ids
-from lessons_lib.tokenization._formats.saving import save_document
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
 from lessons_lib.tokenization._pipeline.base import BaseTokenizer
 from lessons_lib.tokenization._pipeline.borrowed import Normalizer
@@ -93,9 +91,8 @@ class SpelledTokenizer(BaseTokenizer):
         seen = count()
         return StreamDecoder(lambda id: self.token_bytes(id) if next(seen) else self._opening(id))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a standard tokenizer.json. If that fails, a file already at `path` stays whole."""
-        save_document(self._spec.document, path)
+    def _document(self) -> dict[str, Any]:
+        return self._spec.document
 
     def _opening(self, id: int) -> bytes:
         return regex.sub(self._spec.dropped, b"", self.token_bytes(id))

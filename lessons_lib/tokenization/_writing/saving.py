@@ -1,19 +1,14 @@
 """Writing a tokenizer.json that Hugging Face tokenizers reads to the same ids."""
 
 import json
-import os
 from dataclasses import dataclass, field
-from pathlib import Path
-from reprlib import repr as brief
 from typing import Any
 
-from lessons_lib._files import write_atomically
-from lessons_lib._language import for_later, tr
-from lessons_lib.tokenization._formats.alphabet import spell
-from lessons_lib.tokenization._formats.dialects import portable
 from lessons_lib.tokenization._pipeline import borrowed
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Split, Step
+from lessons_lib.tokenization._writing.alphabet import spell
+from lessons_lib.tokenization._writing.dialects import portable
 from lessons_lib.tokenization.merging import Pair
 from lessons_lib.tokenization.patterns import GPT2
 
@@ -35,16 +30,6 @@ class BPESpec:
     other_entries: dict[str, int] = field(default_factory=dict)
     normalizer: Json | None = None  # these two as a file gave them
     pre_tokenizer: Json | None = None
-
-
-def save_document(document: Json, path: str | os.PathLike[str]) -> None:
-    if not isinstance(path, str | os.PathLike):
-        raise ValueError(tr("path must be a file's path, not {path}", path=brief(path)))
-    target = Path(path).expanduser()
-    if target.is_dir():
-        message = for_later("path must name a file, such as {value}")
-        raise IsADirectoryError(tr(message, value=target / "tokenizer.json"))
-    write_atomically(target, json.dumps(document, ensure_ascii=False).encode() + b"\n")
 
 
 def bpe_document(spec: BPESpec) -> Json:

@@ -3,14 +3,13 @@
 import unicodedata
 from reprlib import repr as brief
 
-from lessons_lib._checks import checked, string
+from lessons_lib._checks import entrance_to, string
 from lessons_lib._language import for_later, tr
+from lessons_lib.tokenization.hangul import plain
+from lessons_lib.tokenization.hangul.plain import FINALS, INITIALS, VOWELS
 
 __all__ = ["SYLLABLES", "join_jamo", "split_syllable", "to_nfc", "to_nfd"]
 
-INITIALS = tuple(chr(0x1100 + i) for i in range(19))
-VOWELS = tuple(chr(0x1161 + i) for i in range(21))
-FINALS = ("", *(chr(0x11A8 + i) for i in range(27)))  # a syllable need not have one
 SYLLABLES = "".join(chr(0xAC00 + i) for i in range(19 * 21 * 28))
 
 
@@ -23,15 +22,9 @@ def is_syllable(character: str) -> bool:
     return len(string("character", character)) == 1 and "가" <= character <= "힣"
 
 
+@entrance_to(plain.split_syllable)
 def split_syllable(syllable: str) -> tuple[str, str, str]:
-    """A syllable's initial, vowel and final. The final is "" if there is none.
-
-    >>> split_syllable("한") == (INITIALS[18], VOWELS[0], FINALS[4])
-    True
-    """
-    rest, final = divmod(ord(syllable) - ord("가"), 28)
-    initial, vowel = divmod(rest, 21)
-    return INITIALS[initial], VOWELS[vowel], FINALS[final]
+    return plain.split_syllable(_syllable("syllable", syllable))
 
 
 def join_jamo(initial: str, vowel: str, final: str = "") -> str:
@@ -69,9 +62,6 @@ def _syllable(name: str, text: str) -> str:
     if is_syllable(to_nfc(text)):
         message = for_later("{name} must be one syllable; {text} is in NFD, so call to_nfc first")
     raise ValueError(tr(message, name=name, text=brief(text)))
-
-
-split_syllable = checked(split_syllable, syllable=_syllable)
 
 
 def _place(name: str, jamo: str, allowed: tuple[str, ...]) -> int:
