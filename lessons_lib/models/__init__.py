@@ -3,8 +3,13 @@
 import os
 from typing import Literal, overload
 
+from lessons_lib._checks import entrance_to
 from lessons_lib.generation import LanguageModel
-from lessons_lib.models.checkpoint import Checkpoint
+from lessons_lib.models import llama
+from lessons_lib.models._fast import llama as fast_llama
+from lessons_lib.models._loading.checkpoint import Checkpoint
+from lessons_lib.models._loading.gpt2 import load_gpt2
+from lessons_lib.models._loading.llama import load_llama
 from lessons_lib.models.gpt2 import GPT2
 from lessons_lib.models.llama import Llama
 from lessons_lib.models.pretrained import PretrainedModel
@@ -16,6 +21,7 @@ __all__ = ["GPT2", "LanguageModel", "Llama", "PretrainedModel", "load_model"]
 def load_model(source: Literal["ngram"]) -> LanguageModel: ...  # type: ignore[overload-overlap]
 @overload
 def load_model(source: str | os.PathLike[str]) -> PretrainedModel: ...
+@entrance_to(llama, Llama.forward, llama.silu, tuned=fast_llama)
 def load_model(source: str | os.PathLike[str]) -> LanguageModel:
     """Load "ngram", which is built from the shipped stories, or a GPT-2, Llama or Qwen model.
 
@@ -34,4 +40,4 @@ def load_model(source: str | os.PathLike[str]) -> LanguageModel:
         return story_model()
     checkpoint = Checkpoint(source)
     kind = checkpoint.config.choice("model_type", "gpt2", "llama", "qwen2", "qwen3", required=True)
-    return (GPT2 if kind == "gpt2" else Llama).from_checkpoint(checkpoint)
+    return load_gpt2(checkpoint) if kind == "gpt2" else load_llama(checkpoint)

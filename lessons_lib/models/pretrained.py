@@ -6,17 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from reprlib import repr as brief
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from lessons_lib._arrays import Floats, Integers, float_array
 from lessons_lib._checks import ids_to_read, zero_or_more
 from lessons_lib._language import for_later, tr
-from lessons_lib.attention import attend
 from lessons_lib.attention.cache import Cache, copy_of_first
 from lessons_lib.embeddings import look_up
-from lessons_lib.models.checkpoint import Checkpoint, Weights
 from lessons_lib.models.extending import old_cuts, with_mean_rows
 
 # Attention holds a score for every query and key: 2.4 GB for SmolLM2's whole context at once.
@@ -25,6 +23,13 @@ MAX_QUERIES = 512
 Embed = Callable[[Integers], Floats]
 Position = Callable[[Floats, Integers], Floats]
 Attend = Callable[[Floats, Floats, Floats], Floats]
+
+
+class Twin(NamedTuple):
+    """A tuned equal of `forward`. It runs until one of the pieces that it stands for is changed."""
+
+    run: Callable[..., Floats]
+    stands_for: tuple[object, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -50,15 +55,24 @@ class PretrainedModel(ABC):
     embed: Embed
     position: Position
     attend: Attend
+    twin: Twin | None = None
 
     @abstractmethod
     def forward(self, ids: Integers, positions: Integers, caches: Sequence[Cache]) -> Floats:
         """The final vector of each new token, [n, dim]. Each block's cache gains its keys."""
 
+    def with_twin(self, run: Callable[..., Floats]) -> Self:
+        """A copy whose runs call `run` in place of `forward`."""
+        return dataclasses.replace(self, twin=Twin(run, self._pieces()))
+
+    def _pieces(self) -> tuple[object, ...]:
+        return type(self).forward, self.position, self.attend
+
     def _final_vectors(
         self, ids: Integers, positions: Integers, caches: Sequence[Cache], *, last_only: bool
     ) -> Floats:
-        """What a run calls: `forward`, unless the model has a tuned equal of it."""
+        if self.twin and self.twin.stands_for == self._pieces():
+            return self.twin.run(self, ids, positions, caches, last_only=last_only)
         vectors = self.forward(ids, positions, caches)
         return vectors[-1:] if last_only else vectors
 
@@ -148,26 +162,6 @@ class PretrainedModel(ABC):
             vocab_size=vocab_size,
             context=self.context_length,
         )
-
-
-def read_shared(
-    checkpoint: Checkpoint, prefix: str, table: str, *shape: int, tied: bool
-) -> tuple[Weights, dict[str, Any]]:
-    """The fields that every model reads alike, and the weights that are left for its own."""
-    tokenizer = checkpoint.tokenizer()
-    end_ids = checkpoint.end_ids(min(shape[0], tokenizer.vocab_size))
-    weights = checkpoint.weights(prefix=prefix)  # last, as it is the large download
-    embeddings, head = weights.take_tables(table, *shape, tied=tied)
-    return weights, {
-        "name": checkpoint.name,
-        "tokenizer": tokenizer,
-        "end_id": end_ids[0] if end_ids else None,
-        "end_ids": end_ids,
-        "embeddings": embeddings,
-        "head": head,
-        "embed": partial(look_up, embeddings),
-        "attend": attend,
-    }
 
 
 class CachedRun:

@@ -7,7 +7,6 @@ guesses the next token's vector, and each token scores by its dot product with t
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, count
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -22,12 +21,18 @@ from lessons_lib._checks import (
     whole_number,
 )
 from lessons_lib._language import for_later, tr
+from lessons_lib.models._snapshots import endless_batches, snapshots
 from lessons_lib.models.ngram import END_TOKEN, NO_END_TOKEN
-from lessons_lib.sampling import softmax
+from lessons_lib.sampling.plain import softmax
 from lessons_lib.tokenization import Tokenizer
 from lessons_lib.windows import TokenWindows
 
 __all__ = ["Snapshot", "TinyModel", "Weights", "gradient_step", "predict", "train"]
+
+_OVERSHOT = for_later(
+    "training overshot at step {step}, and its numbers overflowed; "
+    "learning_rate must be lower than {rate:g}"
+)
 
 
 class Weights(NamedTuple):
@@ -154,29 +159,19 @@ def train(
     """
     model, windows = instance("model", model, TinyModel), instance("windows", windows, TokenWindows)
     token_ids(windows.token_ids, len(model.embeddings), name="windows.token_ids")
-    rng, batch_size = checked_rng(rng), whole_number("batch_size", batch_size)
+    batches = endless_batches(windows, batch_size, rng)
     steps, every = whole_number("steps", steps), whole_number("every", every)
     learning_rate = positive_number("learning_rate", learning_rate)
     if (decay := finite_number("decay", decay)) < 0:
         raise ValueError(tr("decay must be 0 or more, not {decay:g}", decay=decay))
-    batches = chain.from_iterable(windows.batches(batch_size, rng=rng) for _ in count())
 
-    def snapshots() -> Iterator[Snapshot]:
-        weights, losses = model.weights, []
-        for step, (inputs, targets) in zip(range(1, steps + 1), batches):
-            with np.errstate(all="ignore"):  # an overflow is reported below, with its cure
-                loss, weights = gradient_step(weights, inputs, targets, learning_rate, decay)
-            if not all(np.isfinite(values).all() for values in (loss, *weights)):
-                message = for_later(
-                    "training overshot at step {step}, and its numbers overflowed; "
-                    "learning_rate must be lower than {rate:g}"
-                )
-                raise ValueError(tr(message, step=step, rate=learning_rate))
-            losses.append(loss)
-            if step == 1:
-                yield Snapshot(0, loss, model)
-            if step % every == 0 or step == steps:
-                yield Snapshot(step, float(np.mean(losses)), replace(model, weights=weights))
-                losses = []
+    def descent(weights: Weights) -> Iterator[tuple[float, Weights]]:
+        for inputs, targets in batches:
+            loss, weights = gradient_step(weights, inputs, targets, learning_rate, decay)
+            yield loss, weights
 
-    return snapshots()
+    taken = snapshots(descent(model.weights), steps, every, _OVERSHOT, learning_rate)
+    return (
+        Snapshot(step, loss, replace(model, weights=weights) if weights else model)
+        for step, loss, weights in taken
+    )

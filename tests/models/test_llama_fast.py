@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from lessons_lib.attention.cache import Cache
-from lessons_lib.models import Llama, llama_fast, load_model
+from lessons_lib.models import Llama, load_model
+from lessons_lib.models._fast import llama as llama_fast
 from tests.models.checkpoints import CONTEXT, DIM, VOCAB, random_weights, write_model
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -2,22 +2,32 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 from autograd import grad
 
-from lessons_lib._arrays import Floats, Integers, checked_rng
+from lessons_lib._arrays import Floats, Integers
 from lessons_lib._checks import instance, positive_number, token_ids, whole_number
 from lessons_lib._language import for_later, tr
+from lessons_lib.models._snapshots import endless_batches, snapshots
 from lessons_lib.models.transformer.data import TrainingText
 from lessons_lib.models.transformer.model import Transformer
-from lessons_lib.models.transformer.plain import batch_loss, forward, surprises, training_loop
+from lessons_lib.models.transformer.plain import (
+    Weights,
+    batch_loss,
+    forward,
+    surprises,
+    training_loop,
+)
 from lessons_lib.tokenization import Tokenizer
 from lessons_lib.windows import TokenWindows
 
 TOKENS_AT_ONCE = 512  # when scoring: more would fall out of the processor's cache
+_OVERFLOWED = for_later(
+    "the numbers overflowed at step {step}; try a learning_rate below {rate:g}, "
+    "and see that the position scheme leaves every query a key"
+)
 
 
 class Snapshot(NamedTuple):
@@ -50,39 +60,22 @@ def train(
     if not _same_tokens(model.tokenizer, data.tokenizer):
         raise ValueError(tr("data has another tokenizer; make the model from data.tokenizer"))
     steps, every = whole_number("steps", steps), whole_number("every", every)
-    rng, batch_size = checked_rng(rng), whole_number("batch_size", batch_size)
     learning_rate = positive_number("learning_rate", learning_rate)
     length = checked_length(model, length)
     windows = TokenWindows(token_ids(data.ids, len(model.embeddings), name="data.ids"), length, 1)
     held_out = checked_ids(model, data.held_out, "data.held_out")
     _check_slopes_pass(model)
-    batches = chain.from_iterable(windows.batches(batch_size, rng=rng) for _ in count())
+    batches = endless_batches(windows, batch_size, rng)
+    loop = training_loop(model.weights, batches, model.design, learning_rate)
+    # Once glibc has freed a large block, it stops handing memory back after every step.
+    np.empty(16_000_000, np.uint8)
 
-    def snapshot(step: int, losses: list[float], model: Transformer) -> Snapshot:
-        unseen = window_losses(model, held_out, length, stride=length).mean()
-        return Snapshot(step, steps, float(np.mean(losses)), float(unseen), model)
+    def snapshot(step: int, loss: float, weights: Weights | None) -> Snapshot:
+        trained = replace(model, weights=weights) if weights else model
+        unseen = window_losses(trained, held_out, length, stride=length).mean()
+        return Snapshot(step, steps, loss, float(unseen), trained)
 
-    def snapshots() -> Iterator[Snapshot]:
-        # Once glibc has freed a large block, it stops handing memory back after every step.
-        np.empty(16_000_000, np.uint8)
-        loop, losses = training_loop(model.weights, batches, model.design, learning_rate), []
-        for step in range(1, steps + 1):
-            with np.errstate(all="ignore"):  # an overflow is reported below, with its cure
-                loss, weights = next(loop)
-            if not (np.isfinite(loss) and all(np.isfinite(w).all() for w in weights.values())):
-                message = for_later(
-                    "the numbers overflowed at step {step}; try a learning_rate below {rate:g}, "
-                    "and see that the position scheme leaves every query a key"
-                )
-                raise ValueError(tr(message, step=step, rate=learning_rate))
-            losses.append(loss)
-            if step == 1:
-                yield snapshot(0, losses, model)
-            if step % every == 0 or step == steps:
-                yield snapshot(step, losses, replace(model, weights=weights))
-                losses = []
-
-    return snapshots()
+    return (snapshot(*each) for each in snapshots(loop, steps, every, _OVERFLOWED, learning_rate))
 
 
 def window_losses(model: Transformer, ids: Integers, length: int, stride: int) -> Floats:

@@ -16,17 +16,14 @@ A model whose `position` or `attend` was replaced runs `Llama.forward` itself.
 import math
 from collections.abc import Sequence
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import cast
 
 import numpy as np
 
 from lessons_lib._arrays import Floats, Integers
 from lessons_lib.attention.cache import Cache
 from lessons_lib.attention.plain import causal_mask
-from lessons_lib.models.llama_config import Rotation
-
-if TYPE_CHECKING:
-    from lessons_lib.models.llama import Llama, RMSNorm
+from lessons_lib.models.llama import Llama, RMSNorm, Rotation
 
 QUERIES = 64  # at a time: fewer make the products slow, and more compute more of the masked half
 ROWS = 32  # of the feed-forward network's wide vectors at a time
@@ -36,18 +33,12 @@ _MASK = causal_mask(QUERIES, QUERIES).T.astype(np.float32)  # [key, query]
 
 
 def forward(
-    model: "Llama",
-    rotation: Rotation,
-    ids: Integers,
-    positions: Integers,
-    caches: Sequence[Cache],
-    *,
-    last_only: bool,
+    model: Llama, ids: Integers, positions: Integers, caches: Sequence[Cache], *, last_only: bool
 ) -> Floats:
     """The final vector of each new token, or of the last alone."""
     x = model.embed(ids).copy()  # [n, dim], added to in place
     n, heads, turned = len(x), model.n_heads, model.n_heads + model.n_groups
-    cos, sin = _turns(rotation, positions)
+    cos, sin = _turns(cast(Rotation, model.position), positions)
     if n == 1:
         return _step(model, x[0], cos, sin, caches)
     for block, cache in zip(model.blocks, caches):
@@ -67,7 +58,7 @@ def forward(
 
 
 @np.errstate(over="ignore")  # as in `_gated`
-def _step(model: "Llama", x: Floats, cos: Floats, sin: Floats, caches: Sequence[Cache]) -> Floats:
+def _step(model: Llama, x: Floats, cos: Floats, sin: Floats, caches: Sequence[Cache]) -> Floats:
     """`forward` for one token, whose `x` is [dim]."""
     heads, groups, head_dim = model.n_heads, model.n_groups, model.head_dim
     turn = _turned(np.eye(head_dim, dtype=np.float32)[None], cos, sin)[0]  # RoPE as a matrix
@@ -87,7 +78,7 @@ def _step(model: "Llama", x: Floats, cos: Floats, sin: Floats, caches: Sequence[
     return model.final_norm(x[None])
 
 
-def _normed(vector: Floats, norm: "RMSNorm") -> Floats:
+def _normed(vector: Floats, norm: RMSNorm) -> Floats:
     return vector * norm.weight / math.sqrt(float(vector.dot(vector)) / len(vector) + norm.epsilon)
 
 

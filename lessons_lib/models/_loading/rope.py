@@ -1,32 +1,9 @@
-"""How the configs of Llama, Qwen 2 and Qwen 3 differ, and how they spell their RoPE."""
+"""How the configs of Llama and Qwen spell their RoPE."""
 
-from dataclasses import dataclass
-from typing import Any
-
-from lessons_lib._arrays import Floats, Integers
-from lessons_lib._checks import zero_or_more
 from lessons_lib._language import for_later, tr
-from lessons_lib.models.checkpoint import Config
-from lessons_lib.positions import pair_speeds, rope, scaling_plain
-
-_QWEN = {
-    "vocab_size": 151936,
-    "intermediate_size": 22016,
-    "num_key_value_heads": 32,
-    "max_position_embeddings": 32768,
-    "sliding_window": 4096,
-}
-# What transformers takes for a setting that is absent, where Qwen's is not Llama's.
-DEFAULTS: dict[str, dict[str, Any]] = {
-    "llama": {},
-    "qwen2": _QWEN,
-    "qwen3": _QWEN | {"head_dim": 128},
-}
-ARCHITECTURES = {
-    "llama": (["LlamaForCausalLM"], ["LLaMAForCausalLM"], ["LlamaModel"]),
-    "qwen2": (["Qwen2ForCausalLM"], ["Qwen2Model"]),
-    "qwen3": (["Qwen3ForCausalLM"], ["Qwen3Model"]),
-}
+from lessons_lib.models._loading.config import Config
+from lessons_lib.models.llama import Rotation
+from lessons_lib.positions import pair_speeds, scaling_plain
 
 _TRAINED_LENGTH = "original_max_position_embeddings"
 _ROPE_KEYS = {"rope_type", "type", "rope_theta", "factor", "partial_rotary_factor", _TRAINED_LENGTH}
@@ -36,30 +13,6 @@ _FURTHER_ROPE_KEYS = {
     "llama3": {"low_freq_factor", "high_freq_factor"},
     "yarn": {"beta_slow", "beta_fast", "truncate", "attention_factor", "mscale", "mscale_all_dim"},
 }
-
-
-def check_no_window(config: Config, n_blocks: int) -> None:
-    """Qwen's configs name a window even when no block uses it, and only its use is refused."""
-    if config.get("model_type") == "llama":
-        config.choice("sliding_window", None)
-    elif config.get("sliding_window") is not None and config.get("layer_types") is None:
-        name = tr("max_window_layers in {origin}", origin=config.origin)
-        first_with_window = zero_or_more(name, config.get("max_window_layers", 28))
-        if first_with_window < n_blocks:
-            config.choice("use_sliding_window", False)
-
-
-@dataclass(frozen=True, eq=False)
-class Rotation:
-    """A model's RoPE. Called, it is the model's `position`."""
-
-    base: float
-    speeds: Floats  # [head_dim / 2], after any scaling
-    context_length: int
-    attention_factor: float = 1.0
-
-    def __call__(self, x: Floats, positions: Integers) -> Floats:
-        return self.attention_factor * rope(x, positions, layout="half", speeds=self.speeds)
 
 
 def read_rotation(config: Config, head_dim: int) -> Rotation:

@@ -1,0 +1,1 @@
+"""Tuned twins of the models, which tests hold equal to their `forward` methods."""
