@@ -36,19 +36,6 @@ def entrance_to(*shown: Any, tuned: Any = None) -> Callable[[Entrance], Entrance
     return mark
 
 
-def checked(plain: Callable[..., Result], **checks: Callable[..., Any]) -> Callable[..., Result]:
-    """The entrance to a `plain.py` function whose arguments can each be checked on their own."""
-    signature = inspect.signature(plain)
-
-    @functools.wraps(plain)
-    def entrance(*args: Any, **kwargs: Any) -> Result:
-        given = signature.bind(*args, **kwargs).arguments
-        return plain(**{name: checks[name](name, value) for name, value in given.items()})
-
-    entrance.__module__ = plain.__module__.removesuffix(".plain")  # where pickle must look for it
-    return entrance
-
-
 def whole_number(name: str, value: Any, *, at_least: int = 1) -> int:
     """`value` as an int. NumPy integers pass; floats and booleans do not."""
     if not _is_integer(value) or value < at_least:

@@ -1,20 +1,15 @@
-"""Pictures of a position table: as clocks, as a heat map, and as similarity against distance."""
+"""Pictures of a position table: as clocks, as stripes, and as similarity against distance."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import ArrayLike
 
 from lessons_lib._arrays import Floats
-from lessons_lib._language import for_later, tr
+from lessons_lib._language import tr
 from lessons_lib.views._shapes import arrow, box, curve, dot, line, shade, signed, upright, words
-from lessons_lib.views.figures import LessonFigure, new_figure
 from lessons_lib.views.markup import Html, faint, note, stack, svg, tag, titled
 from lessons_lib.views.palette import BLUE, GREY, ORANGE, RED, tint
-
-SIGNED = LinearSegmentedColormap.from_list("signed", [ORANGE, "white", BLUE])
-DIMENSION = for_later("dimension")
 
 
 def clock_faces(table: ArrayLike, positions: Sequence[int], *, title: str) -> Html:
@@ -73,36 +68,6 @@ def clocks_and_stripes(table: Floats, periods: Floats, position: int) -> Html:
     label = tr("The clock hands and the table's numbers at position {position}", position=position)
     key = faint(tr("Blue is +1 and orange is −1. The outlined column is this position's vector."))
     return stack(svg(left + cell * len(table) + 8, bottom + 36, *shapes, label=label), key)
-
-
-def position_heat_map(table: ArrayLike, *, title: str, ylabel: str = DIMENSION) -> LessonFigure:
-    """A table [n_positions, dim] on its side, so that each column is one position's vector."""
-    with new_figure(8, 3.4) as (figure, axes):
-        limit = np.abs(np.asarray(table)).max()
-        image = axes.imshow(
-            np.transpose(table),
-            cmap=SIGNED,
-            vmin=-limit,
-            vmax=limit,
-            aspect="auto",
-            interpolation="nearest",  # blending blue with orange gives a green that means nothing
-        )
-        axes.set(title=title, xlabel=tr("position"), ylabel=tr(ylabel))
-        figure.colorbar(image, label=tr("value"))
-    return figure
-
-
-def similarity_maps(tables: Mapping[str, ArrayLike], *, title: str, every: int = 1) -> LessonFigure:
-    """Named square matrices of cosine similarity between the positions 0, every, 2 * every..."""
-    with new_figure(8, 4.1, ncols=len(tables), sharey=True, squeeze=False) as (figure, (panels,)):
-        for axes, (name, similarities) in zip(panels, tables.items()):
-            end = every * np.shape(similarities)[0]
-            image = axes.imshow(similarities, cmap=SIGNED, vmin=-1, vmax=1, extent=(0, end, end, 0))
-            axes.set(title=name, xlabel=tr("position"))
-        panels[0].set_ylabel(tr("position"))
-        figure.colorbar(image, ax=panels, label=tr("cosine similarity"))
-        figure.suptitle(title)
-    return figure
 
 
 def similarity_curve(similarity: Floats, start: int) -> Html:

@@ -1,16 +1,14 @@
 """Pictures of attention: one query at work, the whole head, a shuffle and the cache."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 import numpy as np
-from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from lessons_lib._language import for_later, tr
 from lessons_lib.views._shapes import arrow, box, line, signed, words
 from lessons_lib.views.blocks import number_grid
-from lessons_lib.views.figures import LessonFigure, drawable, new_figure
 from lessons_lib.views.labels import visible
 from lessons_lib.views.markup import Html, faint, note, side_by_side, stack, svg, tag, titled
 from lessons_lib.views.palette import BLUE, GREEN, GREY, ORANGE, SKY, tint
@@ -107,25 +105,6 @@ def head_diagram(*entrances: Entrance) -> Html:
     drawing = tag("g", *shapes, transform=f"translate(20 {room})")
     label = tr("Inputs become queries, keys and values. Queries and keys weight the values")
     return svg(830, 160 + room, drawing, label=label)
-
-
-def attention_maps(
-    tokens: Sequence[str | bytes], maps: Mapping[str, ArrayLike], *, title: str
-) -> LessonFigure:
-    """Named weight matrices side by side, on one scale from 0 to 1, with the diagonal outlined."""
-    labels = [drawable(visible(token)) for token in tokens]
-    with new_figure(8.5, 3.6, ncols=len(maps), sharey=True, squeeze=False) as (figure, (panels,)):
-        for axes, (name, weights) in zip(panels, maps.items()):
-            image = axes.imshow(weights, cmap="Blues", vmin=0, vmax=1)
-            axes.set_xticks(range(len(labels)), labels, rotation=90, fontsize=9)
-            axes.set_yticks(range(len(labels)), labels, fontsize=9)
-            axes.set(title=name, xlabel=tr("Key"))
-            for i in range(len(labels)):  # or "the token before" looks just like "itself"
-                axes.add_patch(Rectangle((i - 0.5, i - 0.5), 1, 1, fill=False, edgecolor=ORANGE))
-        panels[0].set_ylabel(tr("Query"))
-        figure.colorbar(image, ax=panels, label=tr("Weight"), shrink=0.8)
-        figure.suptitle(title)
-    return figure
 
 
 def shuffle_view(

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lessons_lib._language import tr
 from lessons_lib.views._shapes import curve, dot, words
 from lessons_lib.views.blocks import bars, table
-from lessons_lib.views.figures import LessonFigure, new_figure
 from lessons_lib.views.labels import visible
 from lessons_lib.views.markup import Html, svg, tag, titled
 from lessons_lib.views.palette import BLUE, GREY, ORANGE, tint
@@ -42,22 +40,3 @@ def loss_so_far(steps: Sequence[int], losses: Sequence[float], now: int) -> Html
         words(296, 90, tr("step {step:,}", step=steps[-1]), 12, "end"),
     ]
     return titled(title, svg(300, 98, *shapes, label=title))
-
-
-def similarity_by_id(
-    cosines: ArrayLike, own_id: int, related: Sequence[int], *, word: str, kind: str, title: str
-) -> LessonFigure:
-    """Every other token's cosine to `word`, against its id. `related` are the ids of a `kind`."""
-    values = np.asarray(cosines)
-    others = np.delete(np.arange(len(values)), own_id)
-    beside = others[np.abs(others - own_id) <= 5]
-    related = [i for i in related if i != own_id]
-    with new_figure(height=3.6) as (figure, axes):
-        axes.scatter(others, values[others], s=6, color=GREY, alpha=0.5, linewidths=0)
-        line = axes.axvline(own_id, color=BLUE, linewidth=0.8, linestyle=":")
-        by_id = axes.scatter(beside, values[beside], s=22, color=BLUE, marker="s")
-        by_kind = axes.scatter(related, values[related], s=40, color=ORANGE)
-        axes.set(title=title, xlabel=tr("Token id"), ylabel=tr("Cosine to {word}", word=word))
-        names = [tr("the id of {word}", word=word), tr("the {n} nearest ids", n=len(beside)), kind]
-        figure.legend([line, by_id, by_kind], names, loc="outside lower center", ncols=3)
-    return figure

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from tqdm.auto import tqdm
-
 from lessons_lib._language import tr
 from lessons_lib.hub import COURSE_FILES
 from lessons_lib.views.markup import note, prose, show, tag
@@ -20,6 +18,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
     Work that ends early has not failed: its bar is full, and its warnings are shown as notes.
     """
+    from tqdm.auto import tqdm
 
     def progress(done: float, total: float) -> None:
         if total != bar.total:

@@ -4,20 +4,16 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from lessons_lib._language import for_later, tr
 from lessons_lib.views.blocks import token_chips
-from lessons_lib.views.figures import LessonFigure, drawable, new_figure
 from lessons_lib.views.labels import visible
 from lessons_lib.views.markup import Html, faint, stack, tag, titled
-from lessons_lib.views.palette import BLUE, GREY, ORANGE, SKY, tint
+from lessons_lib.views.palette import GREY, ORANGE, SKY, tint
 from lessons_lib.windows import TokenWindows
 
 Tokens = Sequence[str | bytes]
-MAX_WINDOWS = 12
-MAX_CHART_TOKENS = 40
 MAX_SURPRISES = 200
 DEEPEST_SURPRISE = 10  # in nats: about one chance in 22,000
 
@@ -46,29 +42,6 @@ def window_step(tokens: Tokens, windows: TokenWindows, number: int) -> Html:
         for name, shift, colour in ((tr("Input"), 0, SKY), (tr("Target"), 1, ORANGE))
     )
     return stack(text, summary, tag("table", tag("tbody", *rows)))
-
-
-def window_chart(tokens: Tokens, windows: TokenWindows) -> LessonFigure:
-    """The first windows of a text, one a row, each with its target drawn under its input."""
-    tokens, length = tokens[:MAX_CHART_TOKENS], windows.max_length
-    starts = [start for start in windows.starts[:MAX_WINDOWS] if start < len(tokens)]
-    with new_figure(height=1.7 + 0.36 * len(starts)) as (figure, axes):
-        rows = np.arange(len(starts))
-        axes.barh(rows - 0.18, length - 0.1, 0.32, np.subtract(starts, 0.45), color=BLUE)
-        axes.barh(rows + 0.18, length - 0.1, 0.32, np.add(starts, 0.55), color=ORANGE)
-        labels = [drawable(visible(token)) for token in tokens]
-        axes.set_xticks(range(len(tokens)), labels, rotation=45, ha="right", rotation_mode="anchor")
-        axes.set_xticks(np.arange(len(tokens)) + 0.5, minor=True)
-        axes.tick_params(which="minor", length=0)
-        axes.grid(axis="x", which="minor")
-        axes.set(xlim=(-0.5, len(tokens) - 0.5), ylim=(len(starts) - 0.4, -0.6), yticks=rows)
-        axes.set(xlabel=tr("Token"), ylabel=tr("Window"))
-        axes.set_title(
-            tr("Windows start {n} apart, and targets are 1 token ahead", n=windows.stride)
-        )
-        key = [Patch(color=BLUE, label=tr("input")), Patch(color=ORANGE, label=tr("target"))]
-        axes.legend(handles=key, loc="lower left")
-    return figure
 
 
 def surprise_chips(tokens: Tokens, losses: ArrayLike, *, title: str | None = None) -> Html:

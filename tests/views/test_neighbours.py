@@ -1,6 +1,6 @@
 import numpy as np
 
-from lessons_lib.views.neighbours import similarity_by_id
+from lessons_lib.views import similarity_by_id
 
 
 def test_the_chart_picks_out_near_ids_and_related_words_but_not_the_word_itself():

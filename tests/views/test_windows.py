@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lessons_lib.views.windows import surprise_chips, window_chart
+from lessons_lib.views import surprise_chips, window_chart
 from lessons_lib.windows import TokenWindows
 
 
