@@ -4,8 +4,11 @@ import os
 from typing import Literal, overload
 
 from lessons_lib._checks import entrance_to
+from lessons_lib.attention import plain as attention
 from lessons_lib.generation import LanguageModel
-from lessons_lib.models import llama
+from lessons_lib.models import gpt2_plain, llama
+from lessons_lib.models._fast import attention as fast_attention
+from lessons_lib.models._fast import gpt2 as fast_gpt2
 from lessons_lib.models._fast import llama as fast_llama
 from lessons_lib.models._loading.checkpoint import Checkpoint
 from lessons_lib.models._loading.gpt2 import load_gpt2
@@ -22,6 +25,8 @@ def load_model(source: Literal["ngram"]) -> LanguageModel: ...  # type: ignore[o
 @overload
 def load_model(source: str | os.PathLike[str]) -> PretrainedModel: ...
 @entrance_to(llama, Llama.forward, llama.silu, tuned=fast_llama)
+@entrance_to(gpt2_plain, GPT2.forward, tuned=fast_gpt2)
+@entrance_to(attention, attention.attend, attention.attention_weights, tuned=fast_attention)
 def load_model(source: str | os.PathLike[str]) -> LanguageModel:
     """Load "ngram", which is built from the shipped stories, or a GPT-2, Llama or Qwen model.
 

@@ -30,7 +30,8 @@ class GPT2(PretrainedModel):
             k, v = cache.extend(k, v)  # each [heads, all so far, head_dim]
             x = x + linear(join_heads(self.attend(q, k, v)), block, "attn.c_proj")  # [n, dim]
             x = x + feed_forward(layer_norm(x, block, "ln_2", self.epsilon), block)  # [n, dim]
-        return layer_norm(x, self.final_norm, "ln_f", self.epsilon)
+        final: Floats = layer_norm(x, self.final_norm, "ln_f", self.epsilon)
+        return final
 
     @property
     def weights(self) -> Weights:

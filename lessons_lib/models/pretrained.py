@@ -11,10 +11,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from lessons_lib._arrays import Floats, Integers, float_array
-from lessons_lib._checks import ids_to_read, zero_or_more
+from lessons_lib._checks import ids_to_read, whole_number, zero_or_more
 from lessons_lib._language import for_later, tr
 from lessons_lib.attention.cache import Cache, copy_of_first
 from lessons_lib.embeddings import look_up
+from lessons_lib.models._fast.attention import Branches, gather
 from lessons_lib.models.extending import old_cuts, with_mean_rows
 
 # Attention holds a score for every query and key: 2.4 GB for SmolLM2's whole context at once.
@@ -68,17 +69,19 @@ class PretrainedModel(ABC):
     def _pieces(self) -> tuple[object, ...]:
         return type(self).forward, self.position, self.attend
 
-    def _final_vectors(
-        self, ids: Integers, positions: Integers, caches: Sequence[Cache], *, last_only: bool
-    ) -> Floats:
-        if self.twin and self.twin.stands_for == self._pieces():
-            return self.twin.run(self, ids, positions, caches, last_only=last_only)
-        vectors = self.forward(ids, positions, caches)
-        return vectors[-1:] if last_only else vectors
+    def _tuned(self) -> Callable[..., Floats] | None:
+        return self.twin.run if self.twin and self.twin.stands_for == self._pieces() else None
+
+    def _own_embed(self) -> bool:
+        return getattr(self.embed, "func", None) is look_up
 
     def logits(self, ids: Sequence[int]) -> Floats:
         """[len(ids), vocabulary]: row i scores the token that follows ids[: i + 1]."""
         return self.start().read(ids) @ self.head
+
+    def last_logits(self, ids: Sequence[int], n: int) -> Floats:
+        """The last `n` rows of `logits(ids)`, without the work for the others."""
+        return self.start().read(ids, last=whole_number("n", n)) @ self.head
 
     def start(self) -> "CachedRun":
         """Begin a text, to be fed piece by piece."""
@@ -138,7 +141,7 @@ class PretrainedModel(ABC):
                 "the model has rows for only {rows:,} of its {first_id:,} old tokens"
             )
             raise ValueError(tr(message, rows=rows, first_id=first_id))
-        if getattr(self.embed, "func", None) is not look_up:
+        if not self._own_embed():
             raise ValueError(
                 tr("this model's embed was replaced; call extend first, and then replace")
             )
@@ -174,27 +177,34 @@ class CachedRun:
 
     def feed(self, ids: Sequence[int]) -> Floats:
         """Read `ids`, which follow all that was fed before; give the logits of the next token."""
-        logits: Floats = self._read(ids, last_only=True)[-1] @ self._model.head
+        logits: Floats = self.read(ids, last=1)[0] @ self._model.head
         return logits
 
-    def read(self, ids: Sequence[int]) -> Floats:
-        """Like `feed`, but give each token's final vector, [n, dim]."""
-        return self._read(ids, last_only=False)
-
-    def _read(self, ids: Sequence[int], *, last_only: bool) -> Floats:
+    def read(self, ids: Sequence[int], *, last: int | None = None) -> Floats:
+        """Like `feed`, but give the final vector of each token, or of the `last` few: [n, dim]."""
         model, start = self._model, self._length
         ids = ids_to_read(ids, len(model.embeddings), model.context_length, already_read=start)
         end = start + len(ids)
         if len(self._caches[0]) != start:  # an earlier feed failed, or was interrupted, half way
             self._caches = self.fork(start)._caches
-        new, positions = np.array(ids), np.arange(start, end)
-        parts = [slice(i, i + MAX_QUERIES) for i in range(0, len(ids), MAX_QUERIES)]
-        vectors = [
-            model._final_vectors(new[part], positions[part], self._caches, last_only=last_only)
-            for part in parts
-        ]
+        new, positions, tuned = np.array(ids), np.arange(start, end), model._tuned()
+        gathers = [partial(gather, cache) for cache in self._caches]
+        first_wanted, vectors = len(ids) - (last or len(ids)), []
+        for at in range(0, len(ids), MAX_QUERIES):
+            part = slice(at, min(at + MAX_QUERIES, len(ids)))
+            if tuned:
+                wanted = max(1, part.stop - max(at, first_wanted))
+                vectors.append(tuned(model, new[part], positions[part], gathers, wanted))
+            else:
+                vectors.append(model.forward(new[part], positions[part], self._caches))
         self._length = end
-        return np.concatenate(vectors)
+        return np.concatenate(vectors)[-(last or len(ids)) :]
+
+    def branch(self) -> "BranchedRun | None":
+        """Several texts that go on from this one; None if a piece of the model was replaced."""
+        if (tuned := self._model._tuned()) and self._model._own_embed():
+            return BranchedRun(self._model, tuned, self._caches, self._length)
+        return None
 
     def fork(self, length: int) -> "CachedRun":
         """A new run that has read this one's first `length` ids. The model does not run."""
@@ -204,6 +214,29 @@ class CachedRun:
         run = CachedRun(self._model)
         run._caches, run._length = [copy_of_first(length, cache) for cache in self._caches], length
         return run
+
+
+class BranchedRun:
+    """Texts with one beginning, which step together so that the weights are read once for all."""
+
+    def __init__(
+        self, model: PretrainedModel, tuned: Callable[..., Floats], caches: list[Cache], length: int
+    ) -> None:
+        self._model, self._tuned, self._length = model, tuned, length
+        self._gathers = [Branches(cache) for cache in caches]
+        self._rows = 0
+
+    def feed(self, ids: list[int], rows: list[int]) -> Floats:
+        """[len(ids), vocabulary], after `ids[i]` is added to the last call's row `rows[i]`."""
+        # OpenBLAS multiplies four rows sooner than two or three, so a few are repeated.
+        padded = len(ids) if len(ids) == 1 else len(ids) + -len(ids) % 4
+        if rows != list(range(self._rows)):
+            for branches in self._gathers:
+                branches.keep(np.resize(rows, padded))
+        positions = np.full(padded, self._length)
+        vectors = self._tuned(self._model, np.resize(ids, padded), positions, self._gathers, padded)
+        self._rows, self._length = len(ids), self._length + 1
+        return (vectors @ self._model.head)[: len(ids)]
 
 
 def split_heads(x: Floats, head_dim: int) -> Floats:

@@ -118,7 +118,10 @@ def bits_per_character(
 
 def _score_last(model: LanguageModel, inputs: list[int], targets: list[int]) -> list[float]:
     """A function of its own, so that one window's logits are freed before the next are made."""
-    rows = np.asarray(model.logits(inputs))[-len(targets) :]
+    if last_logits := getattr(type(model), "last_logits", None):
+        rows = last_logits(model, inputs, len(targets))
+    else:
+        rows = np.asarray(model.logits(inputs))[-len(targets) :]
     if not np.isfinite(rows.max(axis=-1)).all():
         raise ValueError(tr("model must give each position a finite logit, and no NaN or +inf"))
     token_ids(targets, rows.shape[-1])  # a learner's tokenizer need not have said how large it is

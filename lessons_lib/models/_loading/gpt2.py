@@ -1,6 +1,7 @@
 """GPT-2's config and weights."""
 
 from lessons_lib.embeddings import look_up
+from lessons_lib.models._fast import gpt2 as fast
 from lessons_lib.models._loading.checkpoint import Checkpoint
 from lessons_lib.models.gpt2 import GPT2
 from lessons_lib.models.gpt2_plain import Weights
@@ -60,4 +61,4 @@ def load_gpt2(checkpoint: Checkpoint) -> GPT2:
         position=lambda x, positions: x + look_up(table, positions),
     )
     weights.check_all_taken()
-    return model
+    return model.with_twin(fast.forward)
