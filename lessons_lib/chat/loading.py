@@ -2,7 +2,7 @@
 
 import json
 import os
-from pathlib import Path
+from contextlib import suppress
 from reprlib import repr as brief
 from typing import Any
 
@@ -25,18 +25,14 @@ def load_chat_template(source: str | os.PathLike[str]) -> ChatTemplate:
         ValueError: the model has no template, or its files are damaged.
         OSError: there is no such model, or it cannot be downloaded.
     """
-    place = _place(source)
-    config = _settings(place, CONFIG_FILE)
-    try:
-        path = _file(place, TEMPLATE_FILE)
-    except hub.OfflineError:
-        if not config.get("chat_template"):
-            raise
-        path = None
+    model = hub.Source(source)
+    config, path = _settings(model, CONFIG_FILE), model.optional(TEMPLATE_FILE)
     text = decode_file(path).text if path else _default(config.get("chat_template"), source)
     if not text.strip():
-        if not config and isinstance(place, str):
-            hub.fetch(place, "config.json")  # raises if there is no such model at all
+        if not model.path:  # it may be offline, or no model at all
+            model.file(TEMPLATE_FILE, CONFIG_FILE, "config.json")
+            with suppress(FileNotFoundError):
+                model.file(TEMPLATE_FILE)
         message = for_later(
             "{source} has no chat template, in {template_file} or in {config_file}. A base "
             "model has none: look for a version named Instruct or Chat"
@@ -45,49 +41,21 @@ def load_chat_template(source: str | os.PathLike[str]) -> ChatTemplate:
             tr(message, source=source, template_file=TEMPLATE_FILE, config_file=CONFIG_FILE)
         )
     if "added_tokens_decoder" not in config:  # an older model, whose tokens have their own file
-        config |= _settings(place, "special_tokens_map.json")
-    return ChatTemplate(text, place, **_named_tokens(config))
+        config |= _settings(model, "special_tokens_map.json")
+    return ChatTemplate(text, model.path or model.name, **_named_tokens(config))
 
 
-def _place(source: object) -> Path | str:
-    """A folder as a Path, or a hub id as a str."""
-    if not isinstance(source, str | os.PathLike) or source == "":
-        message = for_later("source must be a hub id or a folder, not {source}")
-        raise ValueError(tr(message, source=brief(source)))
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's version raises on "~nobody")
-    if path.is_dir():
-        return path.resolve()
-    if path.exists():
-        message = for_later("source must be a model's folder, not the file {source}")
-        raise NotADirectoryError(tr(message, source=source))
-    if isinstance(source, str) and hub.REPO_ID.fullmatch(source):
-        return source
-    message = for_later("source must be a hub id or a folder, and there is no folder {source}")
-    raise FileNotFoundError(tr(message, source=source))
-
-
-def _file(place: Path | str, name: str) -> Path | None:
-    if isinstance(place, Path):
-        return place / name if (place / name).is_file() else None
-    if name == TEMPLATE_FILE and place in hub.PINNED and name not in hub.COURSE_FILES[place]:
-        return None  # known without asking, so a cached course needs no network
-    try:
-        return hub.fetch(place, name)
-    except FileNotFoundError:
-        return None
-
-
-def _settings(place: Path | str, name: str) -> dict[str, Any]:
-    if (path := _file(place, name)) is None:
+def _settings(model: hub.Source, name: str) -> dict[str, Any]:
+    if (path := model.optional(name)) is None:
         return {}
     try:
         settings = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         message = for_later("{place}'s {name} is not valid JSON: {error}")
-        raise ValueError(tr(message, place=place, name=name, error=error)) from None
+        raise ValueError(tr(message, place=model.name, name=name, error=error)) from None
     if not isinstance(settings, dict):
         message = for_later("{place}'s {name} must be a JSON object, not {settings}")
-        raise ValueError(tr(message, place=place, name=name, settings=brief(settings)))
+        raise ValueError(tr(message, place=model.name, name=name, settings=brief(settings)))
     return settings
 
 

@@ -53,8 +53,11 @@ def make_peer(special=SPECIAL, added=ADDED):
     return peer
 
 
-def save(folder, template, peer=None, **config):
-    (peer or make_peer()).save(str(folder / "tokenizer.json"))
+PEER = make_peer()
+
+
+def save(folder, template, peer=PEER, **config):
+    peer.save(str(folder / "tokenizer.json"))
     eos = {"__type": "AddedToken", "content": "</s>", "normalized": False}
     config = {"bos_token": "<s>", "eos_token": eos, "chat_template": template, **config}
     (folder / "tokenizer_config.json").write_text(json.dumps(config), encoding="utf-8")

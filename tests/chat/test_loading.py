@@ -6,7 +6,7 @@ import pytest
 
 from lessons_lib import hub
 from lessons_lib.chat import load_chat_template
-from tests.chat.made import save, user
+from tests.chat.made import PEER, save, user
 
 TOKENS = "{{ bos_token }} {{ eos_token }} {{ pad_token is defined }}"
 
@@ -60,11 +60,11 @@ def test_only_encoding_needs_a_tokenizer(tmp_path):
 
 
 def test_a_source_that_is_no_folder_is_refused(tmp_path):
-    with pytest.raises(FileNotFoundError, match="no folder"):
+    with pytest.raises(FileNotFoundError, match="there is no"):
         load_chat_template(tmp_path / "absent")
     with pytest.raises(NotADirectoryError, match="not the file"):
         load_chat_template(save(tmp_path, "a") / "tokenizer.json")
-    with pytest.raises(ValueError, match="hub id or a folder"):
+    with pytest.raises(ValueError, match="hub id or a path"):
         load_chat_template(None)
 
 
@@ -86,3 +86,21 @@ def test_on_the_hub_a_missing_file_is_told_from_a_missing_network(tmp_path, monk
     config.write_text(json.dumps({"eos_token": "a"}), encoding="utf-8")
     with pytest.raises(ValueError if absent is FileNotFoundError else absent):
         load_chat_template("some/model")
+
+
+@pytest.mark.parametrize("in_its_own_file", [True, False])
+def test_a_whole_snapshot_loads_offline(tmp_path, monkeypatch, in_its_own_file):
+    """Such a download leaves no note of the files that the model lacks."""
+    model, commit = tmp_path / "models--some--model", "a" * 40
+    for folder in (model / "refs", snapshot := model / "snapshots" / commit):
+        folder.mkdir(parents=True)
+    (model / "refs" / "main").write_text(commit, encoding="ascii")
+    text = "{{ messages[0].content + eos_token }}"
+    save(snapshot, None if in_its_own_file else text)
+    if in_its_own_file:
+        (snapshot / "chat_template.jinja").write_text(text, encoding="utf-8")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert load_chat_template("some/model").encode([user("Hi")]) == PEER.encode("Hi</s>").ids
+    with pytest.raises(hub.OfflineError):
+        load_chat_template("another/model")
