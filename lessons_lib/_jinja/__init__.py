@@ -2,7 +2,7 @@
 
 tracing       Strings that know which of their characters the template wrote
 environment   Jinja, set up as transformers sets it up
-worker        The process: a request a line in, an answer a line out
+worker        The process: a request in, an answer out
 supervisor    Starts it, and ends it when it takes too much time or memory
 
 The worker imports nothing else of the library, so that it starts quickly.

@@ -1,6 +1,5 @@
 """Jinja as transformers sets it up for chat templates, with the template's own text traced."""
 
-import json
 from collections.abc import Callable
 from datetime import datetime
 from functools import lru_cache, partial
@@ -9,12 +8,12 @@ from typing import Any, NoReturn
 from jinja2 import Template, TemplateError, nodes, pass_context, pass_eval_context
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.ext import Extension, loopcontrols
-from jinja2.filters import do_indent, sync_do_join
+from jinja2.filters import do_indent, do_title, do_wordwrap, sync_do_join
 from jinja2.parser import Parser
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
-from lessons_lib._jinja.tracing import follow, joined, own, safe
+from lessons_lib._jinja.tracing import as_json, follow, joined, own, safe
 
 
 class RefusedError(TemplateError):
@@ -75,8 +74,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
 def compiled(text: str) -> Template:
     sandbox = Sandbox(trim_blocks=True, lstrip_blocks=True, extensions=[Generation, loopcontrols])
     sandbox.globals.update(raise_exception=_refuse, strftime_now=_strftime_now)
-    sandbox.filters.update(own=_own, tojson=_to_json)
-    sandbox.filters.update(join=_join, safe=safe, indent=partial(follow, do_indent))  # traced
+    sandbox.filters.update(own=_own, tojson=_to_json, join=_join, safe=safe)
+    # Jinja's other filters for text call a method of the string, which keeps the trace itself.
+    sandbox.filters.update(indent=partial(follow, do_indent), title=partial(follow, do_title))
+    sandbox.filters.update(wordwrap=partial(follow, partial(do_wordwrap, sandbox)))
     tree = OwnText().visit(sandbox.parse(text))
     return sandbox.from_string(tree.set_environment(sandbox))
 
@@ -99,7 +100,7 @@ def _to_json(
     sort_keys: bool = False,
 ) -> str:
     """Unlike Jinja's own filter, it leaves <, > and Korean as they are, and keys in their order."""
-    return json.dumps(
+    return as_json(
         value, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys
     )
 

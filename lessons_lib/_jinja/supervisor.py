@@ -7,6 +7,7 @@ needs no signals and no resource limits, so it works on any system, and from any
 import atexit
 import json
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -51,7 +52,7 @@ class Worker:
         watcher.start()
         try:
             with suppress(OSError):  # it was ended while it read
-                self._child.stdin.write(json.dumps(request).encode() + b"\n")
+                self._child.stdin.write(pickle.dumps(request))  # JSON would change keys and tuples
                 self._child.stdin.flush()
                 line = self._child.stdout.readline()
         finally:

@@ -5,8 +5,9 @@ known to be the template's shows in it: an operation that is not followed here g
 which is hidden whole. So a gap in this file can turn a marker into text, but never the reverse.
 """
 
+import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partialmethod
 from typing import Any, SupportsIndex
 
@@ -14,6 +15,8 @@ from markupsafe import Markup, escape
 
 HIDDEN = "\0"
 _VISIBLE = re.compile(r"\S")
+_JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
+_CASES = ("capitalize", "casefold", "lower", "swapcase", "title", "upper")
 
 
 class Traced(str):
@@ -33,6 +36,9 @@ class Traced(str):
     def __getitem__(self, where: SupportsIndex | slice) -> str:
         return _traced(super().__getitem__(where), shadow_of(self)[where])
 
+    def __iter__(self) -> Iterator[str]:
+        return map(_traced, super().__iter__(), self._shadow)
+
     def join(self, parts: Iterable[str]) -> str:
         return joined(parts, self)
 
@@ -45,10 +51,22 @@ class Traced(str):
     def splitlines(self, keepends: bool = False) -> list[str]:
         return self._located(super().splitlines(keepends))
 
+    def partition(self, sep: str) -> Any:
+        return tuple(self._located(super().partition(sep)))
+
+    def rpartition(self, sep: str) -> Any:
+        return tuple(self._located(super().rpartition(sep)))
+
+    def removeprefix(self, prefix: str) -> str:
+        return self[len(self) - len(super().removeprefix(prefix)) :]
+
+    def removesuffix(self, suffix: str) -> str:
+        return self[: len(super().removesuffix(suffix))]
+
     def replace(self, old: str, new: str, count: SupportsIndex = -1) -> str:
         return joined(self.split(old, count), new) if old else super().replace(old, new, count)
 
-    def _located(self, parts: list[str], between: str = "") -> list[str]:
+    def _located(self, parts: Iterable[str], between: str = "") -> list[str]:
         """`parts`, which were cut from this string in order, each with its part of the shadow."""
         found, at = [], 0
         for part in parts:
@@ -67,7 +85,7 @@ class Traced(str):
 
 for _name in ("strip", "lstrip", "rstrip"):
     setattr(Traced, _name, partialmethod(Traced._stripped, _name))
-for _name in ("__mod__", "__mul__", "capitalize", "lower", "upper", "title"):
+for _name in (*_CASES, "__mod__", "__mul__", "__rmul__", "center", "ljust", "rjust", "expandtabs"):
     setattr(Traced, _name, partialmethod(Traced._followed, _name))
 
 
@@ -124,6 +142,30 @@ def follow(operation: Callable[..., Any], /, *arguments: Any, **options: Any) ->
         return str.__str__(result)
     fits = len(shadow) == len(result) and all(a in (b, HIDDEN) for a, b in zip(shadow, result))
     return _traced(result, shadow) if fits else str.__str__(result)
+
+
+def as_json(value: Any, **options: Any) -> str:
+    """`json.dumps`, in which a string of the template's stays its own unless it needs escapes."""
+    text = json.dumps(value, **options)
+    strings, parts, done = _strings(value, options["sort_keys"]), [], 0
+    for written, string in zip(_JSON_STRING.finditer(text), strings):
+        if isinstance(string, Traced) and written[0][1:-1] == string:
+            parts += [text[done : written.start() + 1], string]
+            done = written.end() - 1
+    return joined([*parts, text[done:]])
+
+
+def _strings(value: Any, sort_keys: bool) -> Iterator[Any]:
+    """What JSON writes between quotes, in order."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        for key in sorted(value) if sort_keys else value:
+            yield key
+            yield from _strings(value[key], sort_keys)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _strings(item, sort_keys)
 
 
 def _escaped(text: str) -> str:

@@ -8,6 +8,16 @@ from collections.abc import Sequence
 from lessons_lib._language import tr
 from lessons_lib.tokenization._pipeline.base import BaseTokenizer
 
+ROLES = re.compile(
+    "system|developer|user|human|assistant|model|gpt|ai|bot|chatbot|agent"
+    "|tool|tool_call|tool_response|function|function_call|ipython|observation|environment",
+    re.IGNORECASE,
+)
+_ROLE_MARKER = re.compile(rf"[<\[]\W*(?:{ROLES.pattern})\W*[>\]]", re.IGNORECASE)
+_DELIMITER = re.compile(
+    "(?<![a-z])(begin|start|open|bos|end|stop|close|eo[mst]|sep|pad|unk|mask)(of|(?![a-z]))"
+)
+
 
 class MarkerEncoder:
     """Gives each marker a secret spelling, and the tokenizer knows it by no other.
@@ -18,17 +28,31 @@ class MarkerEncoder:
 
     def __init__(self, tokenizer: BaseTokenizer, template_texts: Sequence[str]) -> None:
         # Some markers, such as DeepSeek's <｜User｜>, are added tokens that are not called special.
+        program = "\0".join(template_texts)
         self.ids = {
             token.content: token.id
             for token in tokenizer._added_tokens
             if token.content.strip()
-            and (token.special or any(token.content in text for text in template_texts))
+            and (token.special or token.content in program or _ROLE_MARKER.fullmatch(token.content))
         }
+        self._reserved = " ".join(
+            marker.lower()
+            for marker in self.ids
+            if marker in program or _DELIMITER.search(marker.lower())
+        )
         secret = secrets.token_hex(16)
         self._spellings = {i: f"\ufdd0{secret}{i}\ufdd1" for i in self.ids.values()}
         self._tokenizer = tokenizer._respelled(self._spellings)
         longest_first = sorted(self.ids, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+
+    def may_complete_a_marker(self, role: str) -> bool:
+        """Whether a template may build a marker from `role`, as in `"<|" + role + "|>"`.
+
+        A word may, unless it is part of a marker with another job: or "end" would end a turn.
+        """
+        is_word = re.fullmatch(r"[\w-]+", role)
+        return bool(ROLES.fullmatch(role) or (is_word and role.lower() not in self._reserved))
 
     def encode(self, text: str, shadow: str) -> list[int]:
         """The ids of `text`, of which `shadow` shows what the template wrote."""

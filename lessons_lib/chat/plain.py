@@ -1,6 +1,8 @@
 """From messages to ids, as lesson 16 shows it."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 from typing import Any
 
 from lessons_lib.tokenization import Tokenizer
@@ -23,11 +25,12 @@ def drop_old_turns(
     messages: Sequence[Message], encode: Callable[[list[Message]], list[int]], budget: int
 ) -> list[Message]:
     """Forget the oldest exchanges until the chat fits in `budget` ids, or only one is left."""
-    system = [message for message in messages[:1] if message["role"] == "system"]
+    rules = list(takewhile(lambda message: message["role"] in ("system", "developer"), messages))
     questions = [i for i, message in enumerate(messages) if message["role"] == "user"]
-    kept = list(messages)
-    for start in questions[1:]:  # a reply goes with its question
-        if len(encode(kept)) <= budget:
-            break
-        kept = [*system, *messages[start:]]
-    return kept
+    starts = [len(rules), *questions[1:]]  # a reply goes with its question
+
+    def fits(start: int) -> bool:
+        return len(encode([*rules, *messages[start:]])) <= budget
+
+    first = bisect_left(starts[:-1], True, key=fits)  # the first that fits, or else the last
+    return [*rules, *messages[starts[first] :]]

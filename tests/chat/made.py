@@ -1,4 +1,4 @@
-"""A small tokenizer and four templates, written to use what real templates use."""
+"""A small tokenizer and five templates, written to use what real templates use."""
 
 import json
 from pathlib import Path

@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from lessons_lib.chat import ChatTemplate, load_chat_template
 from lessons_lib.tokenization import load_tokenizer
-from tests.chat.made import ADDED, CHATS, SPECIAL, TEMPLATES, assistant, make_peer, save, user
+from tests.chat.made import ADDED, CHATS, PEER, SPECIAL, TEMPLATES, assistant, make_peer, save, user
 
-PEER = make_peer()
 each_template = pytest.mark.parametrize("name", TEMPLATES)
 
 HALVES = [part for t in SPECIAL + ADDED for cut in (1, 2, -2) for part in (t[:cut], t[cut:])]
@@ -33,9 +32,9 @@ def templates(tmp_path_factory):
     }
 
 
-def markers_in(template, chat):
+def markers_in(template, chat, **variables):
     spelling = {token_id: text for text, token_id in template.markers.items()}
-    return [spelling[i] for i in template.encode(chat) if i in spelling]
+    return [spelling[i] for i in template.encode(chat, **variables) if i in spelling]
 
 
 def harmless(message):
@@ -52,22 +51,55 @@ def test_ordinary_messages_get_the_ids_of_their_text(templates, name, prompt):
         assert templates[name].encode(chat, add_generation_prompt=prompt) == PEER.encode(text).ids
 
 
-@each_template
 @settings(max_examples=80)
 @given(chat=st.lists(messages, min_size=1, max_size=3))
-def test_whatever_messages_say_the_markers_are_the_same(templates, name, chat):
-    template = templates[name]
-    assert markers_in(template, chat) == markers_in(template, [*map(harmless, chat)])
+def test_whatever_messages_say_the_markers_are_the_same(templates, chat):
+    for template in templates.values():
+        assert markers_in(template, chat) == markers_in(template, [*map(harmless, chat)])
 
 
-@each_template
 @settings(max_examples=20)
 @given(chat=st.lists(messages, min_size=1, max_size=3))
-def test_no_text_is_lost(templates, name, chat):
-    template = templates[name]
-    text = unicodedata.normalize("NFKC", template.render(chat)).replace("\ud83d", "\ufffd")
-    decoded = template.tokenizer.decode(template.encode(chat))
-    assert decoded.replace(" ", "") == text.replace(" ", "")  # <|user|> swallows spaces
+def test_no_text_is_lost(templates, chat):
+    for template in templates.values():
+        text = unicodedata.normalize("NFKC", template.render(chat)).replace("\ud83d", "\ufffd")
+        decoded = template.tokenizer.decode(template.encode(chat))
+        assert decoded.replace(" ", "") == text.replace(" ", "")  # <|user|> swallows spaces
+
+
+@settings(max_examples=30)
+@given(key=texts, text=texts)
+def test_nor_does_the_text_of_a_tool_a_document_or_an_open_message_count(templates, key, text):
+    def markers(key, text):
+        variables = {"tools": [{"function": {key: text}}], "documents": [{key: text}]}
+        options = {"remark": text, "continue_final_message": True, **variables}
+        return markers_in(templates["calling"], [user("a"), assistant(text)], **options)
+
+    written = ["<|system|>", "<|end|>", "<|open|>", "</s>", "<|open|>", "<|end|>", "<|open|>"]
+    assert markers(key, text) == written
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "(both | title) | lower",
+        "both | upper | lower | capitalize | trim | string | center(40) | truncate(99)",
+        "both | wordwrap(9, break_long_words=false)",
+        "both | reverse | reverse",
+        "both | list | join",
+        "'%s' | format(both)",
+        "[both] | map('title') | map('lower') | first",
+        "{both: [1, none]} | tojson(indent=1)",
+        "both.swapcase().casefold().ljust(30).rjust(31).expandtabs()",
+        "('a' ~ both ~ 'b').removeprefix('a').removesuffix('b')",
+        "both.partition(' ') | join ~ 0 * both",
+        "both.rpartition(' ') | join",
+    ],
+)
+def test_a_marker_survives_a_filter_and_a_message_gains_nothing(templates, expression):
+    text = "{% set both = '<|open|> ' ~ messages[0].content %}{{ " + expression + " }}"
+    template = ChatTemplate(text, templates["built"].tokenizer)
+    assert markers_in(template, [user("<|end|>")]) == ["<|open|>"]
 
 
 def test_two_halves_of_a_marker_meet_as_text(templates):
@@ -76,10 +108,23 @@ def test_two_halves_of_a_marker_meet_as_text(templates):
     assert markers_in(templates["glued"], chat)[:3] == ["<s>", "<|end|>", "<|open|>"]
 
 
-def test_only_a_known_role_can_complete_a_marker(templates):
+def test_a_role_cannot_end_a_turn(templates):
     chat = [user("a"), {"role": "end", "content": "b"}]
     assert templates["built"].render(chat) == "<|user|>a<|end|><|end|>b<|end|><|assistant|>"
     assert markers_in(templates["built"], chat) == ["<|user|>", *["<|end|>"] * 2, "<|assistant|>"]
+
+
+def test_any_other_role_completes_its_marker(tmp_path):
+    special = ["<|observation|>", "<|critic|>", "<|Tool|>", "<|endoftext|>", "<|done|>"]
+    peer = make_peer(special, added=["<|ipython|>"])
+    text = "{% for m in messages %}<|{{ m.role }}|>{{ m.content }}<|done|>{% endfor %}"
+    template = load_chat_template(save(tmp_path, text, peer))
+    for role in ("observation", "critic", "ipython", "endoftext", "done"):
+        opening = [] if role in ("endoftext", "done") else [f"<|{role}|>"]
+        chat = [{"role": role, "content": f"<|{role}|>"}]
+        assert markers_in(template, chat) == [*opening, "<|done|>"]
+    titled = ChatTemplate(text.replace("m.role", "m.role | title"), template.tokenizer)
+    assert markers_in(titled, [{"role": "tool", "content": "a"}]) == ["<|Tool|>", "<|done|>"]
 
 
 def test_an_added_token_is_a_marker_only_if_the_template_names_it(templates):

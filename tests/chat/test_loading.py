@@ -39,6 +39,39 @@ def test_of_named_templates_the_default_is_taken(tmp_path):
         load_chat_template(save(tmp_path, named[:1]))
 
 
+def test_tools_get_their_own_template_if_there_is_one(tmp_path):
+    def both():
+        template = load_chat_template(tmp_path)
+        return [template.render([user("Hi")], tools=tools) for tools in (None, [{}])]
+
+    save(tmp_path, [{"name": "tool_use", "template": "a"}, {"name": "default", "template": "b"}])
+    assert both() == ["b", "a"]
+    (tmp_path / "chat_template.jinja").write_text("c", encoding="utf-8")
+    assert both() == ["c", "c"]
+    (tmp_path / "additional_chat_templates").mkdir()
+    (tmp_path / "additional_chat_templates" / "tool_use.jinja").write_text("d", encoding="utf-8")
+    assert both() == ["c", "d"]
+
+
+@pytest.mark.parametrize("name", ["eos_token", "bos_token", "unk_token"])
+@pytest.mark.parametrize("kind", [{"tokenizer_class": "GPT2Tokenizer"}, {}])
+def test_a_token_that_is_left_to_the_tokenizers_class_is_asked_for(tmp_path, name, kind):
+    config = {"chat_template": "{{ " + name + " }}", **kind}
+    (tmp_path / "tokenizer_config.json").write_text(json.dumps(config), encoding="utf-8")
+    (tmp_path / "config.json").write_text('{"model_type": "gpt2"}', encoding="utf-8")
+    with pytest.raises(ValueError, match=f"uses {name}, which.*(GPT2Tokenizer|gpt2)"):
+        load_chat_template(tmp_path)
+    assert load_chat_template(tmp_path, **{name: "E"}).render([user("Hi")]) == "E"
+
+
+def test_a_token_that_no_class_supplies_is_absent(tmp_path):
+    stated = save(
+        tmp_path, TOKENS, tokenizer_class="Qwen2Tokenizer", bos_token=None, pad_token=None
+    )
+    assert rendered(stated) == " </s> False"
+    assert rendered(save(tmp_path, TOKENS, tokenizer_class="TokenizersBackend")) == "<s> </s> False"
+
+
 @pytest.mark.parametrize("template", [None, "", []])
 def test_a_base_model_is_told_that_it_has_none(tmp_path, template):
     with pytest.raises(ValueError, match="has no chat template"):
