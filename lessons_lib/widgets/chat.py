@@ -1,53 +1,107 @@
 """A chat with a model, beside the ids that it really receives."""
 
+import asyncio
 from collections.abc import Iterator
+from typing import Any
 
 from lessons_lib._checks import instance, string
 from lessons_lib._language import tr
-from lessons_lib.chat import ChatTemplate, turn_ends
+from lessons_lib.chat import ChatTemplate
 from lessons_lib.chat.plain import Message, drop_old_turns
+from lessons_lib.chat.replying import turn_ends
 from lessons_lib.generation import LanguageModel, generate, vocab_size_of
 from lessons_lib.models.remembering import RememberingModel
 from lessons_lib.views.blocks import MAX_CHIPS
 from lessons_lib.views.chat import bubbles, chat_beside_ids, chat_chips
 from lessons_lib.views.markup import Html
-from lessons_lib.widgets._explorer import Explorer, button, check_length, slider, text_box
+from lessons_lib.widgets._explorer import PAUSE, Explorer, button, check_length, slider, text_box
 
 MAX_CHARACTERS = 300
+PATIENCE = 15  # how many pauses Enter waits for the text that the browser sends after it
 
 
 def chat_widget(model: LanguageModel, template: ChatTemplate, opening: str = "") -> Explorer:
     """Talk to `model`, which starts by answering `opening`. It always takes the likeliest token.
 
-    Enter sends a message. A change to any other control has the latest reply written again.
+    Only Enter sends a message. A change to any other control has the latest reply written again.
     """
     vocab_size_of(model, needs="start")
-    chat = _Chat(model, instance("template", template, ChatTemplate))
-    controls = {
-        "message": text_box(tr("Message"), "", live=False),
-        "system": text_box(tr("System"), "", live=False),
-        "budget": slider(tr("Prompt budget"), 200, 20, 300, 10),
-        "length": slider(tr("Reply tokens"), 40, 1, 100),
-    }
-    controls["message"].placeholder = tr("Type a message, and press Enter.")
-    for control in controls.values():
-        control.continuous_update = False  # a drag asks for one reply, not one at each stop
-
-    def draw(message: str, system: str, budget: int, length: int) -> Iterator[Html]:
-        check_length(max(message, system, key=len), MAX_CHARACTERS)
-        if message.strip():
-            chat.ask(message, system)
-            widget.set_quietly("message", "")
-        return chat.reply(system, budget, length)
-
-    def start_again() -> None:
-        chat.turns = []
-        widget.redraw()
-
-    buttons = [button(tr("Stop"), chat.stop), button(tr("New chat"), start_again)]
-    widget = Explorer(draw, controls, height=410, extras=buttons)
-    controls["message"].value = string("opening", opening)
+    widget = _ChatExplorer(_Chat(model, instance("template", template, ChatTemplate)))
+    widget.controls["message"].value = string("opening", opening)
+    widget.send()
     return widget
+
+
+class _ChatExplorer(Explorer):
+    """An explorer in which the message is only a draft until Enter is pressed.
+
+    A browser sends a box's text on Enter, but also when the box is left. Only Enter brings the
+    event "submit" too, and not the Enter that belongs to an input method, as for Hangul.
+    """
+
+    def __init__(self, chat: "_Chat") -> None:
+        self._chat, self._sending = chat, False
+        self._waiting: asyncio.Task[None] | None = None
+        controls = {
+            "message": text_box(tr("Message"), "", live=False),
+            "system": text_box(tr("System"), "", live=False),
+            "budget": slider(tr("Prompt budget"), 200, 20, 300, 10),
+            "length": slider(tr("Reply tokens"), 40, 1, 100),
+        }
+        controls["message"].placeholder = tr("Type a message, and press Enter.")
+        controls["message"].on_msg(self._heard)
+        for control in controls.values():
+            control.continuous_update = False  # a drag asks for one reply, not one at each stop
+        buttons = [button(tr("Stop"), chat.stop), button(tr("New chat"), self._start_again)]
+        super().__init__(self._reply, controls, height=410, extras=buttons)
+
+    def send(self) -> None:
+        """Send the draft, and write the whole reply."""
+        if self._take_draft():
+            self.redraw()
+
+    def _take_draft(self) -> bool:
+        if not self.controls["message"].value.strip():
+            return False
+        self._sending, self._chat.stopped = True, False
+        return True
+
+    def _heard(self, _box: Any, content: dict[str, Any], _buffers: Any) -> None:
+        if content.get("event") != "submit":
+            return
+        if asyncio._get_running_loop():
+            self._waiting = asyncio.create_task(self._send_once_typed())
+        else:
+            self.send()
+
+    async def _send_once_typed(self) -> None:
+        """The event comes first. The text follows, unless it came when the box was last left."""
+        box = self.controls["message"]
+        before = box.value
+        for _ in range(PATIENCE):
+            if box.value == before:
+                await asyncio.sleep(PAUSE)
+        if self._take_draft():
+            self._latest = self._views()
+            await self._redraw_unless_overtaken(self._latest)
+
+    def _changed(self, change: Any) -> None:
+        if change.owner is not self.controls["message"]:
+            self._chat.stopped = False  # now, for a click on Stop may be what left the box
+            super()._changed(change)
+
+    def _reply(self, message: str, system: str, budget: int, length: int) -> Iterator[Html]:
+        sending, self._sending = self._sending, False
+        check_length(system, MAX_CHARACTERS)
+        if sending:
+            check_length(message, MAX_CHARACTERS)
+            self._chat.ask(message, system)
+            self.set_quietly("message", "")
+        return self._chat.reply(system, budget, length)
+
+    def _start_again(self) -> None:
+        self._chat.turns = []
+        self.redraw()
 
 
 class _Chat:
@@ -57,7 +111,7 @@ class _Chat:
         self.turns: list[dict[str, str]] = []
         self._name = getattr(model, "name", repr(model).strip("<>")).rpartition("/")[2]
         self._model, self._template = RememberingModel(model), template
-        self._stopped = False
+        self.stopped = False
 
     def ask(self, message: str, system: str) -> None:
         question = {"role": "user", "content": message}
@@ -65,7 +119,7 @@ class _Chat:
         self.turns += [question, {"role": "assistant", "content": ""}]
 
     def stop(self) -> None:
-        self._stopped = True
+        self.stopped = True
 
     def reply(self, system: str, budget: int, length: int) -> Iterator[Html]:
         """Write the latest reply, with a view for each token."""
@@ -73,7 +127,6 @@ class _Chat:
         if not self.turns:
             yield chat_beside_ids(bubbles([]), Html(""), name=self._name, status="")
             return
-        self._stopped = False
         messages = [*_opening(system), *self.turns[:-1]]
         kept = drop_old_turns(messages, template.encode, budget)
         prompt, new_ids = template.encode(kept), list[int]()
@@ -102,7 +155,7 @@ class _Chat:
             status += " " + tr("That is over the budget, but the latest message is never dropped.")
 
         decoder = tokenizer.stream_decoder()
-        while not self._stopped and (token_id := next(tokens, None)) is not None:
+        while not self.stopped and (token_id := next(tokens, None)) is not None:
             new_ids.append(token_id)
             if token_id in ends:
                 ending = tr("The model ended its turn.")
@@ -110,7 +163,7 @@ class _Chat:
             answer["content"] += decoder.push(token_id)
             yield view(status, cached=cached, writing=True)
         else:
-            ending = tr("You stopped it.") if self._stopped else tr("The reply was cut short.")
+            ending = tr("You stopped it.") if self.stopped else tr("The reply was cut short.")
         yield view(f"{status} {ending}", cached=cached)
 
 
