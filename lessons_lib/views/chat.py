@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from lessons_lib._language import tr
 from lessons_lib.tokenization import Tokenizer
+from lessons_lib.tokenization.protocol import checked_tokenizer
 from lessons_lib.views.blocks import token_chips
 from lessons_lib.views.markup import Html, faint, stack, tag, titled
 from lessons_lib.views.palette import GREEN, GREY, ORANGE, SKY, tint
@@ -24,7 +25,7 @@ def chat_chips(
 
     The positions in `reply` are green, and those in `dimmed` are faint.
     """
-    special_ids = set(tokenizer.special_tokens.values())
+    special_ids = set(checked_tokenizer(tokenizer).special_tokens.values())
     special = {at for at, token_id in enumerate(ids) if token_id in special_ids}
     colours = [GREEN if at in reply else ORANGE if at in special else SKY for at in range(len(ids))]
     tokens = [tokenizer.token_bytes(token_id) for token_id in ids]

@@ -103,8 +103,9 @@ def test_real_templates(transformers, tmp_path):
         ours = ChatTemplate(texts[name], tokenizer, bos_token="<s>", eos_token="</s>")
         refusals[name] = assert_same(ours, theirs)
         if len(CHATS) not in refusals[name]:
-            # DeepSeek's refuses an image's marker, and Qwen's cuts a reply at </think>.
-            typed = "".join(m for m in special if "image" not in m and "think" not in m)
+            typed = "".join(m for m in special if "image" not in m)  # which DeepSeek's refuses
+            if name.startswith("lfm3"):  # it wraps a result only if that is not yet wrapped
+                typed = typed.replace("<tool_response>", "")
             assert markers_around(ours, typed) == markers_around(ours, "a"), name
     assert refusals["qwen3"] == [len(CASES) - 2]  # it takes no list as a message's content
     assert sum(map(len, refusals.values())) < len(texts) * len(CASES) / 4

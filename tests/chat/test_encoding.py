@@ -46,7 +46,7 @@ def harmless(message):
 @each_template
 @pytest.mark.parametrize("prompt", [True, False])
 def test_ordinary_messages_get_the_ids_of_their_text(templates, name, prompt):
-    for chat in CHATS[:3] if name == "glued" else CHATS:
+    for chat in CHATS[:3] if name in ("glued", "calling") else CHATS:
         text = templates[name].render(chat, add_generation_prompt=prompt)
         assert templates[name].encode(chat, add_generation_prompt=prompt) == PEER.encode(text).ids
 

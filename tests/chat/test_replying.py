@@ -127,4 +127,6 @@ def test_importing_the_package_brings_no_model_and_no_jinja():
     code = "import sys, lessons_lib.chat; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     ours = {f"lessons_lib.{name}" for name in ("generation", "models", "constraints", "views")}
-    assert not {*ours, "jinja2", "huggingface_hub", "tokenizers", "matplotlib"} & {*loaded}
+    assert not {*ours, "jinja2", "psutil", "huggingface_hub", "tokenizers", "matplotlib"} & {
+        *loaded
+    }

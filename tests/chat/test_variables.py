@@ -72,7 +72,7 @@ def test_variables_arrive_as_plain_data():
 
     value = {1: (Size.HUGE, np.float64(0.5), np.bool_(False), np.str_("a")), "b": Said("c", None)}
     written = "{1: (9, 0.5, False, 'a'), 'b': {'role': 'c', 'content': None}}"
-    assert render("{{ text }}", text=value) == written
+    assert render("{{ roles }}", roles=value) == written
     assert render(TURNS, [Said("user", "Hi"), {"role": "tool", "content": 0}]) == "[Hi][0]>"
 
 
