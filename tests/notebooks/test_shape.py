@@ -56,19 +56,3 @@ def test_it_sets_its_exercises_from_the_bank(path):
     checked = set(re.findall(r'\bcheck\("([^"]+)"', source(path, "code")))
     assert checked == {name for name in all_exercises() if name.startswith(f"{path.name[:2]}.")}
     assert 2 <= len(checked) <= 3
-
-
-@each(LESSONS[:-1])
-def test_it_ends_with_a_link_to_the_next(path):
-    following = LESSONS[LESSONS.index(path) + 1]
-    assert f"]({following.name})" in read(path).cells[-1].source
-
-
-@each(LESSONS[1:])
-def test_every_table_of_lessons_has_it(path):
-    root = notebooks_folder().parent
-    pages = [
-        (root / name).read_text(encoding="utf-8") for name in ("README.md", "docs/teaching.md")
-    ]
-    for page in [*pages, source(LESSONS[0], "markdown")]:
-        assert len(re.findall(rf"^\|.*{path.stem}.*$", page, flags=re.MULTILINE)) == 1

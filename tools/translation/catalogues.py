@@ -21,6 +21,7 @@ from babel.messages.pofile import read_po, write_po
 from lessons_lib._language import LOCALES
 from lessons_lib.exercises.exercise import all_exercises
 from lessons_lib.views.source import reworded
+from tools import outline
 from tools.notebooks import LESSONS, listings
 from tools.translation import korean
 
@@ -29,6 +30,7 @@ FOLDER = LOCALES / "ko"
 COMPILED = FOLDER / "LC_MESSAGES" / "messages.mo"
 KEYWORDS = {"tr": None, "trn": (1, 2), "for_later": None}
 AREAS = {  # the first pattern that matches a source file's path names its .po file
+    "outline": r"tools/outline",
     "site": r"tools/site/",
     "grading": r"grading/|exercises/hidden",
     "chat": r"chat/|_jinja/|(views|widgets|models)/chat",
@@ -60,12 +62,14 @@ def extracted():
 
 
 def _uses():
-    for folder in ("lessons_lib", "tools/site"):
+    for folder in ("lessons_lib", "tools"):
         # Left to itself, Babel passes over a folder whose name begins with an underscore.
         found = extract_from_dir(ROOT / folder, keywords=KEYWORDS, directory_filter=bool)
         for file, _, message, _, _ in found:
             place = f"{folder}/{Path(file).as_posix()}"
             yield _file_for(place.removeprefix("lessons_lib/")), message, place
+    for message in outline.messages():
+        yield "outline", message, "tools/outline.toml"
     for exercise in all_exercises().values():
         prefix = exercise.id.partition(".")[0]
         for message in exercise.messages():

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from lessons_lib.course import notebooks_folder
 from tools.notebooks import LESSONS, read_stored
+from tools.outline import by_hand
 from tools.translation import korean
 
 ORIGINALS = [*LESSONS, *sorted((notebooks_folder() / "solutions").glob("hw*.ipynb"))]
@@ -76,7 +77,7 @@ def notebook_faults(english, translated, entries):
 
 
 def fingerprint(cell):
-    return hashlib.sha256(cell.source.encode()).hexdigest()[:12]
+    return hashlib.sha256(by_hand(cell.source).encode()).hexdigest()[:12]
 
 
 def _prose_faults(english, translated):

@@ -10,6 +10,8 @@ from pathlib import Path
 import typer
 from markdown_it import MarkdownIt
 
+from tools.outline import by_hand
+
 ROOT = Path(__file__).parents[2]
 RECORD = Path(__file__).with_suffix(".json")
 ORIGINALS = {
@@ -38,7 +40,7 @@ def sections(source):
 def digests(source):
     """Wrapping the lines differently is no change."""
     return {
-        heading: hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]
+        heading: hashlib.sha256(" ".join(by_hand(text).split()).encode()).hexdigest()[:12]
         for heading, text in sections(source).items()
     }
 
