@@ -1,4 +1,7 @@
-"""The Korean edition says and does what the English one does today."""
+"""The Korean edition says and does what the English one does today.
+
+What needs Korean to mend is marked `extended`, so that anyone can change the English.
+"""
 
 import gettext
 
@@ -9,7 +12,7 @@ from lessons_lib import use_language
 from lessons_lib.course import notebooks_folder
 from tools.translation import catalogues, cells
 
-FILES = sorted(path.stem for path in catalogues.FOLDER.glob("*.po"))
+FILES = catalogues.files()
 ENGLISH = {
     "intro": "Twelve tokens cost 1.5 million, as [lesson 04](04.ipynb) shows.",
     "chips": 'text = "the cat"  # any text\nshow(text[:3], title=f"{n} of {all} tokens")',
@@ -21,6 +24,7 @@ KOREAN = {
 }
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize("path", cells.ORIGINALS, ids=lambda path: path.stem)
 def test_the_notebook_has_not_drifted(path):
     faults = cells.faults(path)
@@ -33,6 +37,7 @@ def test_no_korean_notebook_lacks_an_english_one():
     assert found <= set(map(cells.in_korean, cells.ORIGINALS))
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize("name", FILES)
 def test_the_messages_have_not_drifted(name):
     faults = list(catalogues.faults(name))
@@ -123,11 +128,13 @@ def test_a_fault_in_a_message_is_named(korean, fault):
 
 def test_a_changed_message_is_named(monkeypatch):
     changed = {"Not so far.": "showing.py"}
+    monkeypatch.setattr(catalogues, "read", lambda _: {"Not yet.": "아직 아닙니다."})
     monkeypatch.setattr(catalogues, "extracted", lambda: {"exercises": changed})
     found = list(catalogues.faults("exercises"))
     assert "exercises.po, showing.py: not translated: 'Not so far.'" in found
     assert "exercises.po: the English has changed, moved or gone: 'Not yet.'" in found
 
 
+@pytest.mark.extended
 def test_every_group_of_messages_has_its_file():
     assert sorted(catalogues.extracted()) == FILES

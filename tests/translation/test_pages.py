@@ -8,7 +8,10 @@ from markdown_it import MarkdownIt
 
 from tools.translation import korean, pages
 
-each_page = pytest.mark.parametrize("page", pages.ORIGINALS)
+
+def each_page(test):
+    """Extended, as only someone with Korean can mend a failure."""
+    return pytest.mark.extended(pytest.mark.parametrize("page", pages.ORIGINALS)(test))
 
 
 def links(source):
