@@ -1,0 +1,1 @@
+"""Holds the interface to that of the last release: python -m tools.interface"""
