@@ -12,6 +12,7 @@ import typer
 
 from lessons_lib import _lab, colab, course, hub
 from lessons_lib._language import speaking, tr, use_language
+from lessons_lib._paths import user_path
 from lessons_lib.grading.commands import Language, homework_app
 
 DEFAULT_FOLDER = "~/text-in-text-out"
@@ -140,7 +141,7 @@ def _fail(message: str, *, status: int) -> NoReturn:
 
 def _absolute(folder: Path) -> Path:
     try:
-        return folder.expanduser().resolve()  # not every shell expands ~
+        return user_path("DIR", folder).resolve()
     except RuntimeError as error:
         raise ValueError(
             tr(
