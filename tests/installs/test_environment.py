@@ -13,7 +13,8 @@ ENVIRONMENT = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-
 
 
 def test_it_has_the_projects_requirements_with_the_same_bounds():
-    listed = {line.replace("_", "-").replace("-base", "") for line in CONDA + PIP["pip"]}
+    lines = (line.partition(";")[0] for line in CONDA + PIP["pip"])
+    listed = {line.replace("_", "-").replace("-base", "") for line in lines}
     project, (_, *tools) = PROJECT["project"], PROJECT["dependency-groups"]["test"]
     needed = [*project["dependencies"], *project["optional-dependencies"]["instructor"], *tools]
     assert {line.partition(";")[0] for line in needed} - listed == set()
