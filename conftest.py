@@ -10,6 +10,8 @@ SKIPS_FAIL = os.environ.get("CI") == "true" and (Path(__file__).parents[1] / "sh
 
 
 def pytest_configure(config):
+    # Containers often set this, and each kernel would then spend a second compiling its libraries.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if config.getoption("numprocesses", None):  # each worker has a core, and inherits these
         os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 

@@ -7,13 +7,13 @@ import pytest
 
 from tests.browser import lab
 from tests.browser.lesson_page import LAPTOP, run_and_work_every_widget
-from tests.notebooks.lessons import LESSONS
+from tests.notebooks.lessons import LESSONS, each_of
 from tools.translation import catalogues
 from tools.translation.cells import in_korean
 
 pytestmark = pytest.mark.extended
 
-# Those whose widgets have the most words. nbval and the site's build run all twenty.
+# Those whose widgets have the most words. The site's build runs every lesson.
 WORDIEST = [in_korean(LESSONS[number]) for number in (2, 5, 6, 9, 14)]
 
 
@@ -37,7 +37,7 @@ def english_phrases():
                 yield phrase
 
 
-@pytest.mark.parametrize("path", WORDIEST, ids=lambda path: path.stem)
+@each_of(WORDIEST, in_ci=("05", "06"))
 def test_it_runs_and_answers_in_korean(server, path):
     with lab.notebook_page(server, path.name, **LAPTOP) as page:
         run_and_work_every_widget(page, path)

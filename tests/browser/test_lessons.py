@@ -7,7 +7,7 @@ import pytest
 
 from tests.browser import lab
 from tests.browser.lesson_page import LAPTOP, run_and_work_every_widget
-from tests.notebooks.lessons import LESSONS, read
+from tests.notebooks.lessons import LESSONS, each_of, read
 
 pytestmark = pytest.mark.extended
 
@@ -31,7 +31,8 @@ def server(chromium, tmp_path_factory):
             yield running
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+# The site's tests move the widgets of every lesson.
+@each_of(LESSONS, in_ci=("00", "02", "03", "06", "09", "12", "13", "14", "17"))
 def test_it_runs_and_every_widget_answers(server, path):
     with lab.notebook_page(server, path.name, **LAPTOP) as page:
         run_and_work_every_widget(page, path)

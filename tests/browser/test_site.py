@@ -14,7 +14,8 @@ from tests.notebooks.lessons import LESSONS
 pytestmark = pytest.mark.extended
 
 
-@pytest.mark.parametrize("width", [1280, 390])
+# The Korean half's test has every lesson at a phone's width.
+@pytest.mark.parametrize("width", [1280, pytest.param(390, marks=pytest.mark.exhaustive)])
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_a_lessons_widgets_move_by_keyboard_and_fit_the_page(visit, lesson, width):
     page = visit(f"notebooks/{lesson.stem}.html", width)

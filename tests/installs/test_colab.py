@@ -9,7 +9,7 @@ import pytest
 
 from lessons_lib import colab, course
 from tests.installs.building import ROOT, SCRIPTS, call
-from tests.notebooks.lessons import execute, read, warnings_shown
+from tests.notebooks.lessons import each_of, execute, read, warnings_shown
 
 pytestmark = pytest.mark.extended
 
@@ -65,7 +65,8 @@ def test_the_first_cell_replaces_nothing_and_the_lesson_runs_with_no_restart(fir
     assert "widget-view" in json.dumps(lesson)
 
 
-@pytest.mark.parametrize("path", course.learner_notebooks()[1:], ids=lambda path: path.stem)
+# Lesson 19 trains the model that 18 does, and every assignment is of the same make.
+@each_of(course.learner_notebooks()[1:], in_ci=("0", *map(str, range(10, 18)), "19", "2", "hw1"))
 def test_an_exported_notebook_runs(first_run, exported, path, tmp_path):
     notebook = read(exported / path.relative_to(course.notebooks_folder()))
     assert warnings_shown(run(notebook, first_run[0], tmp_path)) == []

@@ -15,14 +15,11 @@ A claim changes no variable, and draws nothing from the lesson's `rng`.
 
 import importlib
 import inspect
+import json
 import reprlib
 import traceback
 from collections import defaultdict
 from pathlib import Path
-
-import nbformat
-
-from tests.notebooks.lessons import execute, read, shown_text
 
 ROOT = Path(__file__).parents[2]
 _CLAIMS = defaultdict(list)
@@ -50,6 +47,10 @@ def claims_of(number, downloads):
 
 def run_with_claims(notebook, path, folder, *, downloads, **environment):
     """Runs `notebook`, the lesson at `path`, in place. Gives a report for each false claim."""
+    import nbformat  # here, since the lesson's kernel imports this file, and it takes two seconds
+
+    from tests.notebooks.lessons import execute, shown_text
+
     claims, lesson = claims_of(path.name[:2], downloads), list(notebook.cells)
     unknown = set(claims) - {cell.id for cell in lesson if cell.cell_type == "code"}
     assert not unknown, f"{path.name} has no code cell with the id {sorted(unknown)}"
@@ -76,8 +77,10 @@ def run_with_claims(notebook, path, folder, *, downloads, **environment):
 
 def check(path, cell_id, downloads, shown, variables):
     """In the lesson's kernel: prints each of this cell's claims that is false."""
-    cells = read(path).cells
-    prose = {c.id: " ".join(c.source.split()) for c in cells if c.cell_type == "markdown"}
+    cells = [
+        c for c in json.loads(Path(path).read_bytes())["cells"] if c["cell_type"] == "markdown"
+    ]
+    prose = {cell["id"]: " ".join("".join(cell["source"]).split()) for cell in cells}
     known = {**variables, "prose": prose, "shown": shown}
     for claim in claims_of(Path(path).name[:2], downloads)[cell_id]:
         names = inspect.signature(claim).parameters

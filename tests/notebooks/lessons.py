@@ -1,10 +1,30 @@
-"""What a lesson showed when it ran."""
+"""Which notebooks a test runs on, and what one showed when it ran."""
 
 from itertools import groupby
 
+import pytest
+
 from tools.notebooks import LESSONS, execute, read, read_stored
 
-__all__ = ["LESSONS", "execute", "outputs", "read", "read_stored", "shown_text", "warnings_shown"]
+__all__ = [
+    "LESSONS",
+    "each_of",
+    "execute",
+    "outputs",
+    "read",
+    "read_stored",
+    "shown_text",
+    "warnings_shown",
+]
+
+
+def each_of(paths, *, in_ci):
+    """Runs a test on each notebook, but in CI only on those whose names begin as in `in_ci`."""
+    cases = [
+        pytest.param(path, marks=[] if path.name.startswith(in_ci) else pytest.mark.exhaustive)
+        for path in paths
+    ]
+    return pytest.mark.parametrize("path", cases, ids=lambda path: path.stem)
 
 
 def outputs(notebook):

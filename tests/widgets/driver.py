@@ -3,15 +3,14 @@
 import importlib
 import pkgutil
 import traceback
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
-from unittest import mock
 
 import ipywidgets
 
 import lessons_lib.widgets
 from lessons_lib.widgets._explorer import Explorer
+from tools.widgets import TEXT_BOXES, descendants, ends, loud_callbacks
 
 MARKUP = "<img src=x onerror=alert(1)>"
 ODD_TEXTS = [
@@ -30,7 +29,6 @@ ODD_TEXTS = [
     "z" * 5000,
 ]
 ODD_FILES = [b"", "봄비가 온다".encode("cp949"), b"\x89PNG\r\n\x1a\n\x00\x00", MARKUP.encode()]
-TEXT_BOXES = (ipywidgets.Text, ipywidgets.Textarea)
 
 
 def all_widgets():
@@ -45,45 +43,12 @@ def _open(name):
     return importlib.import_module(f"tests.widgets.test_{name}").open_widget()
 
 
-def descendants(widget):
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from descendants(child)
-
-
 def upload(control, content, name="내 글.txt"):
     if ipywidgets.__version__ < "8":  # as its button does it, in one message
         state = {"metadata": [{"name": name}], "_counter": control._counter + 1}
         return control.set_state({**state, "data": [memoryview(content)]})
     details = {"name": name, "type": "", "size": len(content), "last_modified": datetime.now(UTC)}
     control.value = ({**details, "content": memoryview(content)},)
-
-
-def ends(control):
-    """The values to try, for any control but a text box; none for what is not a control."""
-    if isinstance(control, ipywidgets.widgets.widget_selection._Selection):
-        return list(control._options_values)
-    if isinstance(control, ipywidgets.widgets.widget_selection._MultipleSelection):
-        return [control._options_values[:1], tuple(control._options_values)]
-    if isinstance(control, ipywidgets.Checkbox | ipywidgets.ToggleButton):
-        return [False, True]
-    if isinstance(control, ipywidgets.FloatLogSlider):
-        return [control.base**control.min, control.base**control.max]
-    if hasattr(control, "step") and hasattr(control, "max"):
-        return [control.min, control.max]
-    return []
-
-
-@contextmanager
-def loud_callbacks():
-    """ipywidgets logs an exception in a button's callback and goes on. Let it through."""
-
-    def call(dispatcher, *arguments, **options):
-        for callback in dispatcher.callbacks:
-            callback(*arguments, **options)
-
-    with mock.patch.object(ipywidgets.CallbackDispatcher, "__call__", call):
-        yield
 
 
 def assert_healthy(widget, *, may_refuse):

@@ -12,8 +12,8 @@ LIMIT_MS = 150
 
 
 def run(options):
-    from tests.widgets.driver import loud_callbacks
     from tools.notebooks import LESSONS
+    from tools.widgets import loud_callbacks
 
     rows = []
     for path in LESSONS:
@@ -62,7 +62,7 @@ def time_moves(widget):
     """((position, label), milliseconds) for a small move of each control from where it opens."""
     import ipywidgets
 
-    from tests.widgets.driver import descendants
+    from tools.widgets import descendants
 
     for position, control in enumerate(descendants(widget)):
         if isinstance(control, ipywidgets.Button):
@@ -75,7 +75,7 @@ def time_moves(widget):
 
 def next_value(control):
     """A value one notch from the present one; None for what is not a control."""
-    from tests.widgets.driver import TEXT_BOXES, ends
+    from tools.widgets import TEXT_BOXES, ends
 
     if isinstance(control, TEXT_BOXES):
         return control.value + control.value[-1:]
