@@ -1,33 +1,34 @@
 """The byte-level BPE tokenizer."""
 
-import warnings
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from functools import partial
 from reprlib import repr as brief
 from types import MappingProxyType
 from typing import Any, Self
 
-from lessons_lib._checks import entrance_to, string, whole_number
+from lessons_lib._checks import entrance_to, instance, string
 from lessons_lib._language import for_later, tr
 from lessons_lib.tokenization import bpe_plain
 from lessons_lib.tokenization._fast.encoding import FastEncoder
-from lessons_lib.tokenization._fast.extending import new_merges, with_merges
+from lessons_lib.tokenization._fast.extending import new_merges
 from lessons_lib.tokenization._pipeline import borrowed
 from lessons_lib.tokenization._pipeline.added_tokens import (
     AddedToken,
-    checked_documents,
     unicode_text,
 )
-from lessons_lib.tokenization._pipeline.base import MAX_ID, BaseTokenizer
-from lessons_lib.tokenization._pipeline.pre_tokenizers import Split, add_space, cut
-from lessons_lib.tokenization._writing.alphabet import unspell
+from lessons_lib.tokenization._pipeline.alphabet import unspell
+from lessons_lib.tokenization._pipeline.base import BaseTokenizer, Segments
+from lessons_lib.tokenization._pipeline.memo import Memo
+from lessons_lib.tokenization._pipeline.pre_tokenizers import Split, add_space
 from lessons_lib.tokenization._writing.saving import BPESpec, bpe_document
 from lessons_lib.tokenization.extending import more_merges
 from lessons_lib.tokenization.merging import Pair, merge_by_rank
 from lessons_lib.tokenization.patterns import split_by
 
-SHORT_TEXT = 1_200  # characters; below this, arrays do not pay
+# Each well-known pattern ends a piece at such a space. `re` finds them sooner than `regex` does.
+_BETWEEN_WORDS = re.compile(r" (?<=\S )")
 
 
 class BPETokenizer(BaseTokenizer):
@@ -43,13 +44,15 @@ class BPETokenizer(BaseTokenizer):
     has_byte_tokens = True
 
     def __init__(self, spec: BPESpec) -> None:
-        normalizers = borrowed.normalizers(spec.normalizer)
+        normalizers = borrowed.normalizers(instance("spec", spec, BPESpec).normalizer)
         super().__init__(_bytes_by_id(spec), spec.added_tokens, normalizers, spec.steps)
         self._spec = spec
         self._missing_bytes = [byte for byte in range(256) if bytes([byte]) not in spec.vocab]
         self._merge_ranks = dict(zip(spec.merges, range(len(spec.merges))))
         self._whole_pieces = self.vocab if spec.ignore_merges else {}
         self._fast = FastEncoder(spec.vocab, self._merge_ranks, self._whole_pieces, self._steps)
+        self._first_words = Memo(partial(self._encode_word, ""))
+        self._later_words = Memo(partial(self._encode_word, " "))
 
     @classmethod
     def from_merges(
@@ -118,14 +121,11 @@ class BPETokenizer(BaseTokenizer):
     @entrance_to(merge_by_rank, bpe_plain, tuned=FastEncoder)
     def encode(self, text: str, *, allow_special: bool = False) -> list[int]:
         """The ids of `text`. Special tokens are plain text unless `allow_special` is true."""
-        segments = self._segments(text, allow_special)
-        if len(string("text", text)) < SHORT_TEXT:
-            return self._piece_by_piece(segments, lambda p: self._fast.encode_piece(p.encode()))
-        return self._fast.encode(segments)
+        return self._encode(text, allow_special)
 
     def encode_plain(self, text: str, *, allow_special: bool = False) -> list[int]:
         """The same ids as `encode`, by `merge_by_rank` on one piece after another."""
-        return self._piece_by_piece(self._segments(text, allow_special), self._encode_piece)
+        return self._piece_by_piece(self._segments(text, allow_special), self._plain_piece)
 
     @entrance_to(more_merges, tuned=new_merges)
     def extend(self, text: str | Iterable[str], new_tokens: int) -> Self:
@@ -137,42 +137,48 @@ class BPETokenizer(BaseTokenizer):
         >>> BPETokenizer.from_merges([(b"o", b"w")]).extend("low low lot", 1).token_bytes(257)
         b'low'
         """
-        new_tokens = whole_number("new_tokens", new_tokens, at_least=0)
-        if new_tokens > (room := MAX_ID + 1 - self._size):
-            message = for_later("new_tokens must be at most {room:,}, not {new_tokens:,}")
-            raise ValueError(tr(message, room=room, new_tokens=new_tokens))
-        pieces: Counter[str] = Counter()
-        for document in checked_documents(text):
-            for segment in self._segments(document, allow_special=True):
-                if isinstance(segment, str):
-                    pieces.update(cut(segment, self._steps))
+        return type(self)(self._spec.with_merges(self._learn(text, new_tokens, self._new_merges)))
+
+    def _new_merges(self, pieces: Counter[str]) -> Iterator[Pair]:
         words = {
-            tuple(map(self._bytes.__getitem__, self._fast.encode_piece(piece.encode()))): count
+            tuple(map(self._bytes.__getitem__, self._encode_piece(False, piece))): count
             for piece, count in pieces.items()
         }
-        merges = list(islice(new_merges(self._spec, words), new_tokens))
-        if len(merges) < new_tokens:
-            message = for_later(
-                "pairs ran out after {done:,} of {total:,} new tokens, so the vocabulary is "
-                "smaller than asked for; more text would give more"
-            )
-            warnings.warn(tr(message, done=len(merges), total=new_tokens), stacklevel=2)
-        return type(self)(with_merges(self._spec, merges, self._size))
+        added = [token.content for token in self._added_tokens]
+        taken = {*self._spec.vocab, *map(str.encode, added), *filter(None, map(unspell, added))}
+        return (pair for pair, _ in new_merges(words, taken))
 
     def _document(self) -> dict[str, Any]:
         return bpe_document(self._spec)
 
-    def _encode_piece(self, text: str) -> list[int]:
+    def _encode_short(self, stretch: str, allow_special: bool) -> list[int]:
+        """Word by word if it can be, since a word that is remembered needs no pattern."""
+        if not self._fast.knows_pattern:
+            return super()._encode_short(stretch, allow_special)
+        first, *others = _BETWEEN_WORDS.split(stretch)
+        return [*self._first_words[first], *self._later_words.ids_of(others)]
+
+    def _encode_word(self, space: str, word: str) -> list[int]:
+        return super()._encode_short(space + word, False)
+
+    def _encode_long(self, segments: Segments, allow_special: bool) -> list[int]:
+        return self._fast.encode(segments)
+
+    def _encode_piece(self, allow_special: bool, piece: str) -> list[int]:
+        return self._fast.encode_piece(piece.encode())
+
+    def _plain_piece(self, text: str) -> list[int]:
         piece = text.encode()
         whole = piece in self._whole_pieces  # some files ask for this shortcut
         parts = [piece] if whole else merge_by_rank(piece, self._merge_ranks)
         return [self._spec.vocab[part] for part in parts]
 
-    def _segments(self, text: str, allow_special: bool) -> Iterator[str | int]:
-        for segment in super()._segments(text, allow_special):
-            if self._missing_bytes and isinstance(segment, str):
+    def _segments(self, text: str, allow_special: bool) -> Segments:
+        segments = super()._segments(text, allow_special)
+        for segment in segments if self._missing_bytes else ():
+            if isinstance(segment, str):
                 self._check_bytes(segment + " " if add_space in self._steps else segment)
-            yield segment
+        return segments
 
     def _check_bytes(self, text: str) -> None:
         data = text.encode()

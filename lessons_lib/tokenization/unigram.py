@@ -1,18 +1,18 @@
 """The Unigram tokenizer, and its training: checked, tuned, and with special tokens."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, groupby, islice, pairwise
+from math import inf
 from reprlib import repr as brief
-from typing import Self
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
 from lessons_lib._arrays import Floats, checked_rng
-from lessons_lib._checks import entrance_to, finite_number, string, whole_number
+from lessons_lib._checks import entrance_to, finite_number, whole_number
 from lessons_lib._language import for_later, tr
 from lessons_lib.tokenization import unigram_plain as plain
 from lessons_lib.tokenization._fast.counting import count_pieces
@@ -20,7 +20,7 @@ from lessons_lib.tokenization._fast.lattices import ArrayTrie, Lattices
 from lessons_lib.tokenization._fast.merging_heap import check_piece_size
 from lessons_lib.tokenization._fast.unigram_training import learn_scores
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken, checked_documents
-from lessons_lib.tokenization._pipeline.pre_tokenizers import cut
+from lessons_lib.tokenization._pipeline.base import Segments
 from lessons_lib.tokenization._pipeline.spelled import BYTE_TOKENS, SpelledSpec, SpelledTokenizer
 from lessons_lib.tokenization._writing.saving import unigram_document
 from lessons_lib.tokenization.patterns import WORDS, split_by
@@ -29,10 +29,9 @@ from lessons_lib.tokenization.training import (
     check_progress,
     untrained_bpe,
 )
-from lessons_lib.tokenization.unigram_plain import Lattice, best_cut
 
-SHORT_TEXT = 300  # characters; below this, arrays do not pay
 BATCH = 1 << 17  # pieces at a time, and characters in one set of lattices
+LONG_PIECE = 1_000  # characters; even one such piece is quicker in arrays
 UNKNOWN_PENALTY = 10.0  # below the lowest score, as in SentencePiece
 MAX_ALPHA = 1e6
 
@@ -46,7 +45,8 @@ class UnigramTokenizer(SpelledTokenizer):
         scores = [_as_tokenizers_reads(score) for _, score in self._model["vocab"]]
         self._unknown = len(scores)  # stands for any character that is no token
         self._scores = [*scores, min(scores) - UNKNOWN_PENALTY]
-        self._longest = max(map(len, self._vocab))
+        self._longest = max(1, *map(len, self._vocab))
+        self._plain_vocab = {t: i for t, i in self._vocab.items() if t not in self._special_ids}
         self._usable = {allow: np.ones(len(scores), bool) for allow in (False, True)}
         self._usable[False][[self._vocab[t] for t in self._special_ids if t in self._vocab]] = False
 
@@ -69,17 +69,7 @@ class UnigramTokenizer(SpelledTokenizer):
 
         Special tokens are plain text unless `allow_special` is true.
         """
-        segments = self._segments(text, allow_special)
-        if len(string("text", text)) < SHORT_TEXT:
-            return self._piece_by_piece(segments, lambda piece: self._best(piece, allow_special))
-        ids: list[int] = []
-        seen: dict[str | int, list[int]] = {t.id: [t.id] for t in self._spec.added_tokens}
-        pieces = self._pieces(segments)
-        while batch := list(islice(pieces, BATCH)):
-            new = [str(piece) for piece in dict.fromkeys(batch) if piece not in seen]
-            seen.update(zip(new, self._cuts(new, allow_special)))
-            ids += chain.from_iterable(map(seen.__getitem__, batch))
-        return ids
+        return self._encode(text, allow_special)
 
     @entrance_to(plain.sample_cut, plain.forward_sums, tuned=Lattices.sampled_cuts)
     def sample(self, text: str, *, rng: np.random.Generator, alpha: float = 1.0) -> list[int]:
@@ -95,28 +85,38 @@ class UnigramTokenizer(SpelledTokenizer):
         cuts = self._cuts([piece for piece in pieces if isinstance(piece, str)], False, rng, alpha)
         return [i for piece in pieces for i in ([piece] if isinstance(piece, int) else next(cuts))]
 
-    def _respelled(self, spellings: Mapping[int, str]) -> Self:
-        twin = super()._respelled(spellings)
-        twin._usable = dict.fromkeys((False, True), self._usable[False])  # nor as ordinary pieces
-        return twin
+    def _encode_long(self, segments: Segments, allow_special: bool) -> list[int]:
+        ids: list[int] = []
+        seen: dict[str | int, list[int]] = {t.id: [t.id] for t in self._added_tokens}
+        pieces = self._pieces(segments)
+        while batch := list(islice(pieces, BATCH)):
+            new = [str(piece) for piece in dict.fromkeys(batch) if piece not in seen]
+            seen.update(zip(new, self._cuts(new, allow_special)))
+            ids += chain.from_iterable(map(seen.__getitem__, batch))
+        return ids
 
-    def _pieces(self, segments: Iterable[str | int]) -> Iterator[str | int]:
-        parts = ([part] if isinstance(part, int) else cut(part, self._steps) for part in segments)
-        return chain.from_iterable(parts)
-
-    def _best(self, piece: str, allow_special: bool) -> list[int]:
-        """One piece's ids, by the plain `best_cut`. A dict stands in for the trie."""
-        vocab, usable = self._vocab, self._usable[allow_special]
-        lattice: Lattice = [[]]
-        ids = {}
+    def _encode_piece(self, allow_special: bool, piece: str) -> list[int]:
+        """Viterbi's algorithm, with no lattice: a dict says which substrings are tokens."""
+        if len(piece) > LONG_PIECE:
+            return next(self._cuts([piece], allow_special))
+        id_of, scores = (self._vocab if allow_special else self._plain_vocab).get, self._scores
+        best, last = [0.0], [(0, 0)]  # at each position: the score, and its token's start and id
         for end in range(1, len(piece) + 1):
-            parts = (piece[start:end] for start in range(max(end - self._longest, 0), end))
-            found = {part: vocab[part] for part in parts if part in vocab and usable[vocab[part]]}
-            found.setdefault(piece[end - 1], self._unknown)
-            lattice.append(list(found))
-            ids.update(found)
-        best = best_cut(lattice, {part: self._scores[i] for part, i in ids.items()})
-        return self._fall_back(best, [ids[part] for part in best])
+            most = -inf
+            for start in range(max(end - self._longest, 0), end):  # a tie goes to the longest
+                token_id = id_of(piece[start:end], self._unknown if start == end - 1 else None)
+                if token_id is not None and (score := best[start] + scores[token_id]) > most:
+                    most, way = score, (start, token_id)
+            best.append(most)
+            last.append(way)
+        parts, ids, end = [], [], len(piece)
+        while end:
+            start, token_id = last[end]
+            parts.append(piece[start:end])
+            ids.append(token_id)
+            end = start
+        known = self._unknown not in ids and self.unknown_id not in ids
+        return ids[::-1] if known else self._fall_back(parts[::-1], ids[::-1])
 
     def _cuts(
         self,
@@ -148,7 +148,7 @@ class UnigramTokenizer(SpelledTokenizer):
     @cached_property
     def _arrays(self) -> tuple[ArrayTrie, Floats, NDArray[np.object_]]:
         int_objects = np.arange(len(self._scores)).astype(object)  # shared, to keep the lists small
-        spellings = self._spec.spellings.items()
+        spellings = self._spellings.items()
         tokens = [token if self._vocab[token] == i else "" for i, token in spellings]
         return ArrayTrie(tokens), np.array(self._scores), int_objects
 
@@ -163,7 +163,7 @@ class UnigramTokenizer(SpelledTokenizer):
                 continue
             text = "".join(texts)
             spelled = [BYTE_TOKENS[byte] for byte in text.encode()]
-            if self.has_byte_tokens and all(token in vocab for token in spelled):
+            if self._model["byte_fallback"] and all(token in vocab for token in spelled):
                 result += [vocab[token] for token in spelled]
             elif self.unknown_id is not None:
                 result.append(self.unknown_id)
@@ -219,7 +219,7 @@ def train_unigram(
     vocab = {token: token_id for token_id, token in enumerate(scores)}
     added, step = [AddedToken(vocab[token], token) for token in specials], split_by(WORDS)
     document = unigram_document(scores, vocab["<unk>"], added, step)
-    return UnigramTokenizer(SpelledSpec(document, dict(enumerate(scores)), added, [step]))
+    return UnigramTokenizer(SpelledSpec(document, added, [step]))
 
 
 def _checked_specials(special_tokens: Iterable[str]) -> list[str]:

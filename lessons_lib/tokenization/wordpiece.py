@@ -1,25 +1,22 @@
 """WordPiece, BERT's tokenizer: longest match within each word, on a trie."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from itertools import count
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 from reprlib import repr as brief
+from typing import Any
 
-import regex
-
-from lessons_lib._checks import token_ids
+from lessons_lib._checks import string, token_ids, whole_number
 from lessons_lib._language import for_later, tr
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
-from lessons_lib.tokenization._pipeline.base import BaseTokenizer
+from lessons_lib.tokenization._pipeline.base import MAX_ID
 from lessons_lib.tokenization._pipeline.borrowed import Normalizer
-from lessons_lib.tokenization.streaming import StreamDecoder
+from lessons_lib.tokenization._pipeline.decoders import by_prefix
+from lessons_lib.tokenization._pipeline.pre_tokenizers import BERT_WORD
+from lessons_lib.tokenization._pipeline.spelled import SpelledSpec, SpelledTokenizer
+from lessons_lib.tokenization._writing.saving import wordpiece_document
 from lessons_lib.tokenization.trie.plain import TrieNode, build_trie, longest_match
 
 __all__ = ["encode_word"]
-
-_PUNCTUATION = r"\p{P}!-/:-@\[-`{-~"  # BERT counts every ASCII symbol as punctuation
-_WORD = regex.compile(rf"[^\s{_PUNCTUATION}]+|[{_PUNCTUATION}]")
-_CLOSE_UP = (".", "?", "!", ",", "n't", "'m", "'s", "'ve", "'re")
 
 
 def encode_word(word: str, beginnings: TrieNode, continuations: TrieNode) -> list[int] | None:
@@ -38,7 +35,7 @@ def encode_word(word: str, beginnings: TrieNode, continuations: TrieNode) -> lis
     return ids
 
 
-class WordPieceTokenizer(BaseTokenizer):
+class WordPieceTokenizer(SpelledTokenizer):
     """BERT's tokenizer, from `load_tokenizer`.
 
     A word that is too long, or has a part that no token matches, is one unknown token. Decoding
@@ -47,7 +44,6 @@ class WordPieceTokenizer(BaseTokenizer):
     """
 
     unknown_id: int
-    has_byte_tokens = False
 
     def __init__(
         self,
@@ -59,40 +55,48 @@ class WordPieceTokenizer(BaseTokenizer):
         normalizers: Sequence[Normalizer] = (),
         added_tokens: Sequence[AddedToken] = (),
         cleanup: bool = True,
+        spec: SpelledSpec | None = None,  # a file's, in place of the last three
     ) -> None:
-        if unknown_token not in vocab:
+        if not isinstance(vocab, Mapping) or not all(isinstance(token, str) for token in vocab):
+            message = for_later("vocab must map each token to its id, not {vocab}")
+            raise ValueError(tr(message, vocab=brief(vocab)))
+        token_ids(vocab.values(), MAX_ID + 1, name="vocab")
+        if string("unknown_token", unknown_token) not in vocab:
             message = for_later("the vocabulary lacks its unk_token, {unknown_token}")
             raise ValueError(tr(message, unknown_token=brief(unknown_token)))
-        tokens = {token_id: token.encode() for token, token_id in vocab.items()}
-        tokens |= {token.id: token.content.encode() for token in added_tokens}
-        super().__init__(tokens, added_tokens, normalizers, [_WORD.findall])
-        self._vocab, self.unknown_id, self._prefix = dict(vocab), vocab[unknown_token], prefix
-        self._max_word_length, self._cleanup = max_word_length, cleanup
+        self.unknown_id, self._prefix = vocab[unknown_token], string("prefix", prefix)
+        self._max_word_length = whole_number("max_word_length", max_word_length, at_least=0)
+        if spec is None:
+            model: dict[str, Any] = {
+                "type": "WordPiece",
+                "vocab": dict(vocab),
+                "unk_token": unknown_token,
+            }
+            model |= {
+                "continuing_subword_prefix": prefix,
+                "max_input_chars_per_word": max_word_length,
+            }
+            document = wordpiece_document(model, added_tokens, cleanup)
+            decoder = partial(by_prefix, prefix.encode(), cleanup)
+            spec = SpelledSpec(
+                document, added_tokens, [BERT_WORD.findall], normalizers, decoder=decoder
+            )
+        super().__init__(spec)
 
     def __repr__(self) -> str:
         return tr("<WordPieceTokenizer of {size:,} tokens>", size=self._size)
 
-    def encode(self, text: str, *, allow_special: bool = False) -> list[int]:
-        """The ids of `text`, with no [CLS] or [SEP] added.
+    def _document(self) -> dict[str, Any]:
+        if self._normalizers and not self._spec.document["normalizer"]:
+            raise ValueError(tr("a file cannot hold normalizers that are Python functions"))
+        return self._spec.document
 
-        Special tokens are plain text unless `allow_special` is true.
-        """
-        return self._piece_by_piece(self._segments(text, allow_special), self._encode_word)
-
-    def decode(self, ids: Iterable[int]) -> str:
-        """The tokens joined by spaces, each continuation to the token before it. It is lossy."""
-        ids = token_ids(ids, self._size)
-        spaced = {i: self._spaced(i, first=False) for i in set(ids)}
-        opening = self._spaced(ids[0], first=True) if ids else ""
-        return opening + "".join(spaced[i] for i in ids[1:])
-
-    def stream_decoder(self) -> StreamDecoder:
-        positions = count()
-        return StreamDecoder(lambda id: self._spaced(id, first=next(positions) == 0).encode())
-
-    def _encode_word(self, word: str) -> list[int]:
-        fits = len(word) <= self._max_word_length
-        return (fits and encode_word(word, *self._tries)) or [self.unknown_id]
+    def _encode_piece(self, allow_special: bool, piece: str) -> list[int]:
+        fits = len(piece) <= self._max_word_length
+        ids = encode_word(piece, *self._tries) if fits else None
+        if ids and not allow_special and self._spellings[ids[0]] in self._special_ids:
+            ids = encode_word(piece, self._plain_beginnings, self._tries[1])
+        return ids or [self.unknown_id]
 
     @cached_property
     def _tries(self) -> tuple[TrieNode, TrieNode]:
@@ -101,10 +105,7 @@ class WordPieceTokenizer(BaseTokenizer):
         continuations = [(i, token[skip:]) for i, token in tokens if token.startswith(self._prefix)]
         return build_trie(tokens), build_trie(continuations)
 
-    def _spaced(self, id: int, *, first: bool) -> str:
-        token = self.token_bytes(id).decode()
-        if first:
-            return token
-        if token.startswith(self._prefix):
-            return token.removeprefix(self._prefix)
-        return token if self._cleanup and token.startswith(_CLOSE_UP) else " " + token
+    @cached_property
+    def _plain_beginnings(self) -> TrieNode:
+        """For a file that leaves "[CLS]" in one piece: plain text never gives a special token."""
+        return build_trie((i, t) for t, i in self._vocab.items() if t not in self._special_ids)

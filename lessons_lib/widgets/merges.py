@@ -3,11 +3,10 @@
 from collections import ChainMap
 from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import chain
 
 from lessons_lib._checks import string, whole_number
 from lessons_lib._language import for_later, tr
-from lessons_lib.tokenization._pipeline.fallback_bpe import FallbackBPETokenizer
+from lessons_lib.tokenization._kinds.character_bpe import CharacterBPETokenizer
 from lessons_lib.tokenization.bpe import BPETokenizer
 from lessons_lib.tokenization.merging import rank_steps
 from lessons_lib.tokenization.protocol import Tokenizer, after_a_space
@@ -66,7 +65,7 @@ def merge_stepper_widget(tokenizer: Tokenizer, word: str, *, merges: int = 0) ->
     if isinstance(tokenizer, UnigramTokenizer):
         label, letters = tr("Characters read"), lattice.MAX_CHARACTERS - 1
         frames = _viterbi_frames(tokenizer)
-    elif isinstance(tokenizer, BPETokenizer | FallbackBPETokenizer):
+    elif isinstance(tokenizer, BPETokenizer | CharacterBPETokenizer):
         label, letters, frames = tr("Merges made"), MAX_LETTERS, _merge_frames(tokenizer)
     else:
         message = for_later("tokenizer must be a BPETokenizer or a Unigram one, not {tokenizer!r}")
@@ -97,16 +96,13 @@ def merge_stepper_widget(tokenizer: Tokenizer, word: str, *, merges: int = 0) ->
     return Explorer(draw, controls, height=340, maxima=maxima)
 
 
-def _merge_frames(tokenizer: BPETokenizer | FallbackBPETokenizer) -> Frames:
-    ids, ranks = tokenizer.vocab, tokenizer.merge_ranks
+def _merge_frames(tokenizer: BPETokenizer | CharacterBPETokenizer) -> Frames:
+    specials = {tokenizer.token_bytes(i): i for i in tokenizer.special_tokens.values()}
+    ids, ranks = specials | tokenizer.vocab, tokenizer.merge_ranks  # with the unknown token
 
     def frames(piece: str) -> list[Callable[[], Html]]:
         tokenizer.encode(piece)  # refuses a byte that the vocabulary lacks
-        start: bytes | list[bytes] = piece.encode()
-        if isinstance(tokenizer, FallbackBPETokenizer):
-            characters = (character.encode() for character in piece)
-            spelled = ([c] if c in ids else [bytes([byte]) for byte in c] for c in characters)
-            start = list(chain.from_iterable(spelled))
+        start = piece.encode() if isinstance(tokenizer, BPETokenizer) else tokenizer.symbols(piece)
         steps = list(rank_steps(start, ranks))
         return [partial(merge_state, start, steps, n, ranks, ids) for n in range(len(steps) + 1)]
 

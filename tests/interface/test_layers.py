@@ -30,6 +30,7 @@ ROWS = [
 BORROWERS = {
     "tokenization/_pipeline/borrowed.py": "tokenizers",  # for steps that we do not teach
     "tokenization/_formats/rank_files.py": "tiktoken",  # to download its vocabularies
+    "tokenization/_writing/sentencepiece_json.py": "sentencepiece",  # for its own .model files
 }
 ROW_OF = {part: number for number, row in enumerate(ROWS) for part in row}
 every_file = pytest.mark.parametrize(
@@ -57,7 +58,8 @@ def test_it_imports_only_from_below(path):
     used = {names[1] for names in imports(path) if names[0] == "lessons_lib"} - {own}
     assert {part for part in used if ROW_OF[part] <= ROW_OF[own]} == set()
 
-    forbidden = {"torch", "transformers", "tokenizers", "tiktoken"}  # what we teach, we write
+    # What we teach, we write.
+    forbidden = {"torch", "transformers", "tokenizers", "tiktoken", "sentencepiece"}
     forbidden -= {BORROWERS.get(path.as_posix())}
     if ROW_OF[own] > ROW_OF["views"]:
         forbidden |= {"matplotlib", "IPython", "ipywidgets"}

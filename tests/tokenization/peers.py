@@ -13,8 +13,9 @@ from tiktoken_ext import openai_public
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 
 from lessons_lib.text import load_held_out
-from lessons_lib.tokenization import bpe, load_tokenizer
+from lessons_lib.tokenization import load_tokenizer
 from lessons_lib.tokenization._fast import encoding
+from lessons_lib.tokenization._pipeline import base
 
 LLAMA3 = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
@@ -47,7 +48,7 @@ awkward_text = st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join)
 
 
 def random_texts(count, *, seed=0, fragments=FRAGMENTS):
-    """Short texts, then all of them as one, which is long enough for the array encoder."""
+    """Short texts, then all of them as one."""
     rng = random.Random(seed)
 
     def fragment():
@@ -137,6 +138,7 @@ def saved_peer(tokenizer, folder):
 
 
 def assert_same_ids(ours, peer, texts):
+    """The last text also goes the way of a long one."""
     for text in texts:
         if isinstance(peer, Tokenizer):
             expected = peer.encode(text, add_special_tokens=False).ids
@@ -144,6 +146,9 @@ def assert_same_ids(ours, peer, texts):
             expected = peer.encode(text, allowed_special="all")
         same = ours.encode(text, allow_special=True) == expected  # a diff of long lists is slow
         assert same, ascii(text[:200])
+    with mock.patch.object(base, "LONG_TEXT", 0):
+        same = ours.encode(text, allow_special=True) == expected
+    assert same, ascii(text[:200])
 
 
 def assert_same_text(ours, peer, texts):
@@ -178,7 +183,7 @@ ODD_VALUES = [None, True, -1, 7, 2**70, 1.5, "", "\n", "\ud800", "a b", [], [[]]
 def in_arrays(batch=1 << 16, long_piece=48):
     """Send even the shortest text through the array encoder."""
     with (
-        mock.patch.object(bpe, "SHORT_TEXT", 0),
+        mock.patch.object(base, "LONG_TEXT", 0),
         mock.patch.multiple(encoding, BATCH=batch, LONG_PIECE=long_piece, LONGEST_FEW=0),
     ):
         yield

@@ -157,5 +157,5 @@ def test_bad_input_is_named(text, new_tokens, message):
 
 
 def test_another_kind_of_tokenizer_refuses_by_name():
-    with pytest.raises(ValueError, match=r"byte-level BPE only.*WordPiece"):
+    with pytest.raises(ValueError, match=r"BPE only.*WordPiece"):
         WordPieceTokenizer({"[UNK]": 0}).extend("a", 1)

@@ -32,6 +32,13 @@ def test_a_missing_path_is_not_sought_on_the_hub(source, monkeypatch, tmp_path):
         load_tokenizer(source)
 
 
+def test_a_name_that_begins_with_a_tilde(saved, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    load_tokenizer(saved).save("~notes.json")
+    assert (tmp_path / "~notes.json").read_bytes() == saved.read_bytes()
+    assert load_tokenizer("~notes.json").encode("ab") == [256]
+
+
 def test_bad_arguments(saved, tmp_path):
     with pytest.raises(FileNotFoundError, match=r"no tokenizer\.json"):
         load_tokenizer(tmp_path)

@@ -121,8 +121,15 @@ def test_mistrals_vocabulary_equals_both_peers(corpus, tmp_path):
     peer.normalizer = normalizers.Sequence([])
     peer.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="first", split=False)
     assert_equals_the_peer(load_document(tmp_path, peer), peer, [text[:50_000] for text in corpus])
-    with pytest.raises(ValueError, match="SentencePiece's own format"):
-        load_tokenizer(path)
+
+    own_file, (english, korean) = load_tokenizer(path), corpus
+    assert own_file.encode(english[:50_000]) == original.encode(english[:50_000])
+    assert own_file.merge_ranks.keys() == ours.merge_ranks.keys()
+    unseen = korean[300_000:330_000]
+    for old in ours, own_file:
+        new = old.extend(korean[:300_000], 2000)
+        assert len(new.encode(unseen)) < 0.6 * len(old.encode(unseen))
+        assert new.encode(unseen) == saved_peer(new, tmp_path).encode(unseen).ids
 
 
 @pytest.mark.extended

@@ -10,6 +10,7 @@ from unittest import mock
 import pytest
 from tokenizers import AddedToken, Tokenizer, models, pre_tokenizers, trainers
 
+from lessons_lib.text import load_held_out, load_stories
 from lessons_lib.tokenization import UnigramTokenizer, load_tokenizer, unigram
 from lessons_lib.tokenization._pipeline.spelled import BYTE_TOKENS
 from tests.tokenization.peers import (
@@ -17,6 +18,7 @@ from tests.tokenization.peers import (
     ODD_VALUES,
     assert_same_ids,
     assert_same_text,
+    in_arrays,
     load_document,
     paths,
     random_texts,
@@ -125,7 +127,7 @@ def test_ids_and_text_equal_the_peers(tmp_path, kind, bytes_too, form):
         bytes_too,
         max(peer.get_vocab().values()) + 1,
     )
-    with mock.patch.multiple(unigram, SHORT_TEXT=0, BATCH=7):
+    with in_arrays(), mock.patch.object(unigram, "BATCH", 7):
         assert_same_ids(ours, peer, TEXTS[:30])
 
 
@@ -165,7 +167,6 @@ def test_one_very_long_word(tmp_path):
 @pytest.mark.parametrize(
     ("kind", "path", "value", "named"),
     [
-        ("Unigram", "pre_tokenizer", {"type": "UnicodeScripts"}, "UnicodeScripts"),
         ("Unigram", "decoder", {"type": "CTC"}, "CTC"),
         ("Unigram", "decoder", sequence("decoders", STRIP, "Fuse"), r"Strip \+ Fuse"),
         ("Unigram", "decoder", replace("_", " "), "Replace"),
@@ -181,10 +182,7 @@ def test_one_very_long_word(tmp_path):
         ("Unigram", "model.unk_id", 10**6, "unk_id"),
         ("Unigram", "model.vocab", [["a", float("nan")]], "tokens with scores"),
         ("Unigram", "model.vocab", [["a" * 1001, 0]], "1,000 characters"),
-        ("Unigram", "model.alpha", 0.1, "alpha"),
-        ("BPE", "model.ignore_merges", True, "ignore_merges"),
         ("BPE", "model.dropout", 0.1, "dropout"),
-        ("BPE", "model.byte_fallback", False, "not supported"),
     ],
 )
 def test_what_we_lack_is_refused_by_name(tmp_path, kind, path, value, named):
@@ -192,16 +190,15 @@ def test_what_we_lack_is_refused_by_name(tmp_path, kind, path, value, named):
         load_document(tmp_path, replaced(document_of(kind, "Mistral"), path.split("."), value))
 
 
-def test_byte_tokens_that_are_missing_or_merged_are_refused(tmp_path):
+def test_byte_tokens_that_are_merged_or_missing(tmp_path):
     document = document_of("BPE", "Mistral")
     vocab = document["model"]["vocab"]
-    vocab["<0x00>a"] = len(vocab)
-    document["model"]["merges"].append(["<0x00>", "a"])
-    with pytest.raises(ValueError, match="joins byte tokens"):
-        load_document(tmp_path, document)
-    del vocab["<0xEB>"]
-    with pytest.raises(ValueError, match="lacks <0xEB>"):
-        load_document(tmp_path, document)
+    vocab["<0xA0>a"] = len(vocab)
+    document["model"]["merges"].append(["<0xA0>", "a"])
+    for _ in range(2):
+        peer = Tokenizer.from_str(json.dumps(document))
+        assert_same_ids(load_document(tmp_path, document), peer, ["똠a 😀똠똠a"])
+        vocab.pop("<0xEB>", None)
 
 
 def test_any_one_wrong_value_gives_a_one_line_error_or_a_working_tokenizer(tmp_path):
@@ -219,7 +216,29 @@ def test_any_one_wrong_value_gives_a_one_line_error_or_a_working_tokenizer(tmp_p
     assert all(message.isprintable() for message in messages)
 
 
-@pytest.mark.parametrize(("kind", "named"), [("BPE", "byte fallback"), ("Unigram", "Unigram")])
-def test_extending_is_refused_by_name(tmp_path, kind, named):
-    with pytest.raises(ValueError, match=f"byte-level BPE only.*{named}"):
-        load_document(tmp_path, document_of(kind, "Mistral")).extend("봄비", 1)
+def test_extending_unigram_is_refused_by_name(tmp_path):
+    with pytest.raises(ValueError, match=r"BPE only.*Unigram"):
+        load_document(tmp_path, document_of("Unigram", "Mistral")).extend("봄비", 1)
+
+
+@pytest.mark.parametrize("form", ["Llama 2", "Mistral"])
+def test_extending_llamas_kind_keeps_the_old_ids_and_needs_fewer_tokens(tmp_path, form):
+    peer = Tokenizer.from_str(json.dumps(document_of("BPE", form)))
+    peer.add_special_tokens(["<mask>"])
+    old, korean = load_document(tmp_path, peer), load_held_out("korean")
+    new = old.extend(load_stories("korean")[:10], 400)
+    assert new.vocab_size == old.vocab_size + 400
+    assert all(new.token_bytes(i) == old.token_bytes(i) for i in range(old.vocab_size))
+    assert len(new.encode(korean)) < 0.9 * len(old.encode(korean))
+    assert new.encode("It rained\n") == old.encode("It rained\n")
+    assert new.decode(new.encode(korean)) == korean
+    assert_same_ids(new, saved_peer(new, tmp_path), [korean, *TEXTS[-1:]])
+    assert_same_ids(load_tokenizer(tmp_path / "saved.json"), saved_peer(new, tmp_path), [korean])
+
+
+def test_extending_adds_what_saves_most_first(tmp_path):
+    vocab = {token: i for i, token in enumerate([*BYTE_TOKENS, " ", "a", "b"])}
+    peer = Tokenizer(models.BPE(vocab, [], byte_fallback=True))
+    # 봄 saves 2 tokens 3 times, "ab" 1 token 5 times, 비 2 tokens twice, and 봄비 1 token twice.
+    new = load_document(tmp_path, peer).extend(["봄비", "봄비", "봄", "\n" * 9, *["ab"] * 5], 4)
+    assert [new.decode([i]) for i in range(259, 263)] == ["봄", "ab", "비", "봄비"]

@@ -48,6 +48,7 @@ def assert_loads_and_saves(folder, peer, texts=TEXTS):
         [Split(".", "isolated"), Split("the", "isolated", invert=True), PLAIN],
         split_by(LLAMA3, "removed", invert=True),
         split_by(r"\p{L}+", "removed", invert=True),
+        split_by(r"\s", "merged_with_next"),
         [split_by(r"\p{N}{1,3}")[0], *split_by(r"[一-龥぀-ゟ゠-ヿ]+")],
     ],
 )
@@ -165,8 +166,7 @@ def test_a_missing_byte_is_named_and_not_dropped(tmp_path):
         with pytest.raises(ValueError, match="byte 0x04"):
             encode(text + "\x04")
     peer.model.unk_token = "a"
-    with pytest.raises(ValueError, match="unk_token"):
-        load_document(tmp_path, peer)
+    assert_same_ids(load_document(tmp_path, peer), peer, ["ab\x04b"])
 
 
 SPLIT = {"type": "Split", "pattern": {"Regex": "a+"}, "behavior": "Isolated", "invert": False}
@@ -176,21 +176,15 @@ SPLIT = {"type": "Split", "pattern": {"Regex": "a+"}, "behavior": "Isolated", "i
     ("path", "value", "named"),
     [
         ("model.type", "Unigram", "Unigram"),
-        ("model.type", "WordLevel", "WordLevel"),
         ("model.dropout", 0.1, "dropout"),
-        ("model.byte_fallback", True, "ByteLevel.*not supported"),
-        ("model.end_of_word_suffix", "</w>", "end_of_word_suffix"),
-        ("model.continuing_subword_prefix", "##", "continuing_subword_prefix"),
-        ("model.from_the_future", True, "from_the_future"),
         ("normalizer", {"type": "Sequence", "normalizers": [{"type": "Shout"}]}, "Shout"),
-        ("normalizer", {"type": "NFC", "from_the_future": 1}, "from_the_future"),
         ("pre_tokenizer", {"type": "Metaspace"}, "Metaspace"),
-        ("pre_tokenizer", None, "ByteLevel"),
-        ("pre_tokenizer", SPLIT, "ByteLevel"),
-        ("pre_tokenizer", SPLIT | {"behavior": "MergedWithNext"}, "MergedWithNext"),
-        ("pre_tokenizer", SPLIT | {"behavior": "Removed"}, "Removed"),
         ("pre_tokenizer", SPLIT | {"pattern": {"Regex": "[[:punct:]]"}}, ":punct:"),
-        ("decoder", {"type": "Metaspace"}, "Metaspace"),
+        (
+            "decoder",
+            {"type": "CTC", "pad_token": "", "word_delimiter_token": "|", "cleanup": True},
+            "CTC",
+        ),
         ("version", "2.0", "version"),
         # Damage, rather than options.
         ("model.vocab.a", -1, "model.vocab.*`-1`"),
@@ -202,7 +196,6 @@ SPLIT = {"type": "Split", "pattern": {"Regex": "a+"}, "behavior": "Isolated", "i
         ("model.merges", ["a b c"], "two tokens"),
         ("model.merges", [["a", 1]], "two tokens"),
         ("model.merges", ["z zzz"], "model.vocab holds.*z zzz"),
-        ("model.two\nlines", 1, "two"),
         ("added_tokens", [{"id": 1}], "missing field `content`"),
         ("pre_tokenizer", SPLIT | {"pattern": {"Regex": "(" * 3000}}, "pre_tokenizer.*Regex"),
         ("pre_tokenizer", SPLIT | {"pattern": {"Regex": "a{9999}"}}, "not supported"),
@@ -239,6 +232,7 @@ def test_any_one_wrong_value_gives_a_one_line_error_or_a_working_tokenizer(tmp_p
         except ValueError as error:
             messages.append(str(error))
         else:
-            assert ours.decode(ours.encode("ab")).encode()
+            if path[-1] != "end_of_word_suffix":  # which leaves "ab" with no last token
+                assert ours.decode(ours.encode("ab")).encode()
     assert len(messages) > 200
     assert all(m.startswith("cannot load the tokenizer") and m.isprintable() for m in messages)

@@ -12,7 +12,7 @@ from lessons_lib.text import load_corpus, load_stories, read_text
 from lessons_lib.tokenization._fast import counting
 from lessons_lib.tokenization._fast.counting import count_pieces
 from lessons_lib.tokenization._fast.training import fast_byte_merges, fast_merges
-from lessons_lib.tokenization._writing.alphabet import unspell
+from lessons_lib.tokenization._pipeline.alphabet import unspell
 from lessons_lib.tokenization.patterns import PATTERNS, split_text
 from lessons_lib.tokenization.subwords import count_words
 from lessons_lib.tokenization.training import learn_merges, train_bpe

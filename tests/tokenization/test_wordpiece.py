@@ -60,10 +60,3 @@ def test_a_word_too_long_or_partly_unmatched_is_one_unknown(tmp_path):
 def test_another_prefix(tmp_path):
     peer = peer_of([*WORDS, "@s"], continuing_subword_prefix="@")
     assert_same_ids(load_document(tmp_path, peer), peer, ["pears pearing"])
-
-
-def test_another_pre_tokenizer_is_refused(tmp_path):
-    peer = peer_of(WORDS)
-    peer.pre_tokenizer = pre_tokenizers.Whitespace()
-    with pytest.raises(ValueError, match="Whitespace"):
-        load_document(tmp_path, peer)

@@ -12,6 +12,7 @@ from lessons_lib.text import load_stories
 from lessons_lib.tokenization.protocol import after_a_space
 from tests.tokenization.peers import load_document
 from tests.tokenization.test_spelled_json import document_of
+from tests.tokenization.test_trained_at_home import by_recipe
 
 
 @pytest.fixture(
@@ -51,6 +52,14 @@ def test_the_steppers_last_step_is_what_encode_gives(tokenizer):
         assert [int(word) for word in view.split() if word in map(str, ids)][-1] == ids[-1]
         assert "these are the tokens" in view
     assert "Cut off" not in view
+
+
+@pytest.mark.parametrize("recipe", ["the quick tour", "a suffix", "bytes that it saw"])
+def test_the_stepper_takes_bpe_with_an_unknown_token(tmp_path, recipe):
+    tokenizer = load_document(tmp_path, by_recipe(recipe))
+    view = repr(widgets.merge_stepper_widget(tokenizer, " theжrain", merges=99).view)
+    assert "[UNK]" in view
+    assert "these are the tokens" in view
 
 
 def test_neighbours_find_a_word_without_doubling_its_space(tokenizer):

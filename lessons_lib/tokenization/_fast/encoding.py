@@ -11,7 +11,6 @@ whole batch of text in a few NumPy calls:
 5. Copy each distinct piece's ids to every place where it stood.
 
 A short text would not repay the fixed cost of those calls, and goes to `encode_piece` instead.
-Nothing about a text is kept from one call to the next.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -49,7 +48,7 @@ class FastEncoder:
         self._vocab, self._ranks, self._whole, self._steps = vocab, ranks, whole_pieces, steps
         self._adds_space = list(steps[:1]) == [add_space]
         self._patterns = steps[self._adds_space :]
-        self._cuts_in_arrays = rules_of(self._patterns) is not None
+        self.knows_pattern = rules_of(self._patterns) is not None
 
     @cached_property
     def _table(self) -> MergeTable:
@@ -88,7 +87,7 @@ class FastEncoder:
         return [self._vocab[part] for part in merging_heap.merge_piece(piece, self._ranks.get)]
 
     def _groups(self, text: str) -> Iterator[list[str]]:
-        if self._cuts_in_arrays:
+        if self.knows_pattern:
             [text] = add_space(text) if self._adds_space else [text]
             yield from ([chunk] for chunk in chunks(text, BATCH))
         else:
@@ -137,7 +136,7 @@ class FastEncoder:
 
     def _cuts(self, texts: list[str], data: bytes, text_starts: Ints) -> Mask:
         """Whether a piece starts at each byte, with one more True for the end."""
-        if self._cuts_in_arrays:
+        if self.knows_pattern:
             cuts = piece_starts(texts, data, self._patterns)
         else:
             cuts = np.zeros(len(data) + 1, bool)

@@ -7,38 +7,46 @@ which makes the time n log n where the plain version's is n².
 
 from collections.abc import Callable
 from heapq import heapify, heappop, heappush
+from itertools import pairwise
+from operator import add
+from typing import TypeVar
 
 from lessons_lib._language import for_later, tr
-from lessons_lib.tokenization.merging import Pair
 
 NEVER = 2**31 - 1  # the rank of a pair that has no merge
 MAX_PIECE_BYTES = 4_000_000
 
-RankOf = Callable[[Pair, int], int]  # called as a dict's `get` is
+Part = TypeVar("Part", str, bytes)
+RankOf = Callable[[tuple[Part, Part], int], int]  # called as a dict's `get` is
+Join = Callable[[Part, Part], Part]
 
 _BYTES = [bytes([byte]) for byte in range(256)]
 _SHORT = 64
 
 
-def merge_piece(piece: bytes, rank_of: RankOf) -> list[bytes]:
+def merge_piece(piece: bytes, rank_of: RankOf[bytes]) -> list[bytes]:
     """The parts of `piece`, once every merge is made.
 
     >>> merge_piece(b"xyz", {(b"y", b"z"): 0, (b"x", b"y"): 1}.get)
     [b'x', b'yz']
     """
     check_piece_size(len(piece))
-    parts = [_BYTES[byte] for byte in piece]
-    ranks = [rank_of(pair, NEVER) for pair in zip(parts, parts[1:])]
-    if len(piece) > _SHORT:
-        return _merge_by_heap(parts, ranks, rank_of)
+    return merge_parts([_BYTES[byte] for byte in piece], rank_of, add)
+
+
+def merge_parts(parts: list[Part], rank_of: RankOf[Part], join: Join[Part]) -> list[Part]:
+    """The same from any parts, such as characters. It uses up the list."""
+    ranks = [rank_of(pair, NEVER) for pair in pairwise(parts)]
+    if len(parts) > _SHORT:
+        return _merge_by_heap(parts, ranks, rank_of, join)
     while ranks and (lowest := min(ranks)) != NEVER:
         i = ranks.index(lowest)
-        parts[i] += parts.pop(i + 1)
+        parts[i] = made = join(parts[i], parts.pop(i + 1))
         del ranks[i]
         if i > 0:
-            ranks[i - 1] = rank_of((parts[i - 1], parts[i]), NEVER)
+            ranks[i - 1] = rank_of((parts[i - 1], made), NEVER)
         if i < len(ranks):
-            ranks[i] = rank_of((parts[i], parts[i + 1]), NEVER)
+            ranks[i] = rank_of((made, parts[i + 1]), NEVER)
     return parts
 
 
@@ -51,10 +59,11 @@ def check_piece_size(n_bytes: int) -> None:
         raise ValueError(tr(message, size=n_bytes, limit=MAX_PIECE_BYTES))
 
 
-def _merge_by_heap(parts: list[bytes], ranks: list[int], rank_of: RankOf) -> list[bytes]:
-    # A part stays at the index of its first byte, so its length leads to the next part.
-    n = len(parts)
-    before = list(range(-1, n))
+def _merge_by_heap(
+    parts: list[Part], ranks: list[int], rank_of: RankOf[Part], join: Join[Part]
+) -> list[Part]:
+    n, nothing = len(parts), parts[0][:0]
+    before, after = list(range(-1, n)), list(range(1, n + 1))
     ranks.append(NEVER)
     heap = [rank * n + i for i, rank in enumerate(ranks) if rank != NEVER]
     heapify(heap)
@@ -62,12 +71,11 @@ def _merge_by_heap(parts: list[bytes], ranks: list[int], rank_of: RankOf) -> lis
         rank, i = divmod(heappop(heap), n)
         if ranks[i] != rank:  # the pair has changed since it was pushed
             continue
-        right = i + len(parts[i])
-        parts[i] += parts[right]
-        parts[right], ranks[right], ranks[i] = b"", NEVER, NEVER
-        after = i + len(parts[i])
-        before[after] = i
-        for a, b in (before[i], i), (i, after):
+        right = after[i]
+        parts[i] = join(parts[i], parts[right])
+        parts[right], ranks[right], ranks[i] = nothing, NEVER, NEVER
+        after[i], before[after[right]] = after[right], i
+        for a, b in (before[i], i), (i, after[i]):
             if a >= 0 and b < n:
                 ranks[a] = rank_of((parts[a], parts[b]), NEVER)
                 if ranks[a] != NEVER:

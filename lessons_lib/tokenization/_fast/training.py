@@ -37,6 +37,11 @@ def fast_merges(word_counts: Mapping[Word[Symbol], int]) -> Iterator[Pair[Symbol
     >>> list(fast_merges({("l", "o", "w"): 5, ("l", "o"): 2}))
     [('l', 'o'), ('lo', 'w')]
     """
+    return (pair for pair, _ in counted_merges(word_counts))
+
+
+def counted_merges(word_counts: Mapping[Word[Symbol], int]) -> Iterator[tuple[Pair[Symbol], int]]:
+    """The same, each with its count as it is picked."""
     symbols = list(dict.fromkeys(chain.from_iterable(word_counts)))
     ids = {symbol: i for i, symbol in enumerate(symbols, 1)}
     text = np.fromiter(map(ids.__getitem__, chain.from_iterable(word_counts)), np.int64)
@@ -52,10 +57,10 @@ def fast_byte_merges(piece_counts: Mapping[str, int]) -> Iterator[Pair[bytes]]:
     pieces = list(map(str.encode, piece_counts))
     text = np.frombuffer(b"".join(pieces), np.uint8).astype(np.int64) + 1
     symbols = [bytes([byte]) for byte in range(256)]
-    return _merges(_LinkedWords(text, pieces, piece_counts.values()), symbols)
+    return (pair for pair, _ in _merges(_LinkedWords(text, pieces, piece_counts.values()), symbols))
 
 
-def _merges(words: "_LinkedWords", alphabet: list[Symbol]) -> Iterator[Pair[Symbol]]:
+def _merges(words: "_LinkedWords", alphabet: list[Symbol]) -> Iterator[tuple[Pair[Symbol], int]]:
     symbols = dict(enumerate(alphabet, 1))
     ids: dict[Symbol, int] = {symbol: i for i, symbol in symbols.items()}
     sort_keys = [b"", *map(_sort_key, ids)]
@@ -65,7 +70,7 @@ def _merges(words: "_LinkedWords", alphabet: list[Symbol]) -> Iterator[Pair[Symb
         heap = list(pairs.entries(floor, sort_keys))
         heapq.heapify(heap)
         while heap:
-            _, left_key, right_key, key, positions = heapq.heappop(heap)
+            _, left_key, right_key, key, positions = entry = heapq.heappop(heap)
             holding = words.keys[positions] == key
             if np.count_nonzero(holding) < len(positions):
                 positions = positions[holding]
@@ -77,7 +82,7 @@ def _merges(words: "_LinkedWords", alphabet: list[Symbol]) -> Iterator[Pair[Symb
                     heapq.heappush(heap, entry)
                     continue
             left, right = divmod(key, 1 << 32)
-            yield symbols[left], symbols[right]
+            yield (symbols[left], symbols[right]), -entry[0]
             joined = symbols[left] + symbols[right]
             new_id = ids.setdefault(joined, len(sort_keys))
             if left == right:

@@ -17,14 +17,19 @@ from lessons_lib import hub
 from lessons_lib._checks import string
 from lessons_lib._language import for_later, tr
 from lessons_lib.tokenization._formats.rank_files import NAMED, fetch_ranks, read_rank_file
+from lessons_lib.tokenization._formats.sentencepiece_model import read_model_file
 from lessons_lib.tokenization._formats.tokenizer_json import read_tokenizer_json
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
-from lessons_lib.tokenization._writing.alphabet import GPT2_BYTE_ORDER, unspell
+from lessons_lib.tokenization._pipeline.alphabet import GPT2_BYTE_ORDER, unspell
 from lessons_lib.tokenization._writing.saving import BPESpec
 from lessons_lib.tokenization.bpe import BPETokenizer
 from lessons_lib.tokenization.protocol import Tokenizer
 
 MAX_FILE_BYTES = 100_000_000
+
+_FILE_NAMES = ("tokenizer.json", "tokenizer.model", "spiece.model")
+# SentencePiece's file opens with its first token: two lengths, the text, and the next field's tag.
+_MODEL_FILE = regex.compile(rb"(?s)\n.\n.{2,126}?[\x15\x18]")
 
 
 @overload
@@ -32,12 +37,12 @@ def load_tokenizer(source: Literal["gpt2"], *, pattern: None = None) -> BPEToken
 @overload
 def load_tokenizer(source: str | os.PathLike[str], *, pattern: str | None = None) -> Tokenizer: ...
 def load_tokenizer(source: str | os.PathLike[str], *, pattern: str | None = None) -> Tokenizer:
-    """Load a tokenizer: BPE, byte-level or with byte fallback; WordPiece; or Unigram.
+    """Load a tokenizer: BPE, on bytes or on characters; WordPiece; Unigram; or whole words.
 
     Args:
         source: "gpt2", which is shipped; "cl100k_base" or "o200k_base", which tiktoken fetches; a
-            tokenizer.json, or a folder that holds one; a hub id such as "google-t5/t5-small"; or a
-            .tiktoken file.
+            tokenizer.json or SentencePiece's .model file; a folder that holds one, or a hub id
+            such as "google-t5/t5-small"; or a .tiktoken file.
         pattern: for a .tiktoken file alone: "gpt2", "cl100k", "o200k" or a regular expression.
 
     Raises:
@@ -52,7 +57,7 @@ def load_tokenizer(source: str | os.PathLike[str], *, pattern: str | None = None
             message = for_later('pattern is for a .tiktoken file only; "{source}" has its own')
             raise ValueError(tr(message, source=source))
         return _gpt2() if source == "gpt2" else _fetched(source)
-    path = hub.Source(source, may_be_file=True).file("tokenizer.json")
+    path = hub.Source(source, may_be_file=True).file(*_FILE_NAMES)
     try:
         with _collector_paused():
             return _read(path, pattern)
@@ -83,20 +88,19 @@ def _read(path: Path, pattern: str | None) -> Tokenizer:
     data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
     if data.startswith(b"version https://git-lfs"):
         raise ValueError(tr("it is a Git LFS pointer; fetch the real file with `git lfs pull`"))
-    if data.lstrip().startswith(b"{"):
+    is_model_file = _MODEL_FILE.match(data)
+    if is_model_file or data.lstrip().startswith(b"{"):
         if pattern is not None:
-            raise ValueError(
-                tr("pattern is for a .tiktoken file only; a tokenizer.json has its own")
-            )
-        return read_tokenizer_json(data)
+            raise ValueError(tr("pattern is for a .tiktoken file only; this file has its own"))
+        return read_model_file(data) if is_model_file else read_tokenizer_json(data)
     if pattern is not None:
         return BPETokenizer(read_rank_file(data, string("pattern", pattern)))
     if path.suffix.lower() == ".tiktoken" or regex.match(rb"[\w+/]+=* 0\s", data):
         raise ValueError(tr('a .tiktoken file needs pattern="gpt2", "cl100k", "o200k" or a regex'))
-    if b"\x05<unk>\x15" in data[:1000]:
-        raise ValueError(tr("it is SentencePiece's own format; use the model's tokenizer.json"))
     found = tr("it begins {data!r}", data=data[:12]) if data else tr("it is empty")
-    message = for_later("it is neither a tokenizer.json in UTF-8 nor a .tiktoken file: {found}")
+    message = for_later(
+        "it is neither a tokenizer.json in UTF-8, a .model file nor a .tiktoken file: {found}"
+    )
     raise ValueError(tr(message, found=found))
 
 

@@ -4,41 +4,30 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from reprlib import repr as brief
-from typing import Any
+from typing import Any, TypeVar
 
 import regex
 
 from lessons_lib._language import for_later, tr
 from lessons_lib.tokenization._pipeline import borrowed
-from lessons_lib.tokenization._pipeline.pre_tokenizers import Split
-from lessons_lib.tokenization._writing.dialects import portable
+from lessons_lib.tokenization._pipeline.pre_tokenizers import Split, Step
+from lessons_lib.tokenization._pipeline.spelled import WORD, Metaspace
+from lessons_lib.tokenization._writing.dialects import any_of, portable
 from lessons_lib.tokenization._writing.saving import Json
-from lessons_lib.tokenization.merging import Pair
 from lessons_lib.tokenization.patterns import split_by
 
 MAX_STEPS = 32
 
-_OLD_OPTIONS = ("add_prefix_space", "str_rep")  # of Metaspace; they are read under other names
+Token = TypeVar("Token", str, bytes)
 
 
 def with_defaults(section: str, given: Any) -> Any:
-    """A section as `tokenizers` writes it back: of the right types, and with every option."""
+    """A section as `tokenizers` writes it back: of the right types, and with every option.
+
+    A key that it does not know is left out, so it changes nothing here either.
+    """
     name = tr("the {section} {given:.150}", section=section, given=json.dumps(given))
-    read = json.loads(borrowed.build(name, **{section: given}).to_str())[section]
-    _refuse_unread(section, given, read)
-    return read
-
-
-def _refuse_unread(where: str, given: Any, read: Any) -> None:
-    if isinstance(given, list) and isinstance(read, list):
-        for pair in zip(given, read):
-            _refuse_unread(where, *pair)
-    elif isinstance(given, dict) and isinstance(read, dict):
-        for key, value in given.items():
-            if key not in (*read, *_OLD_OPTIONS) and value not in (None, False):
-                message = for_later("the option {key} of {where} is not supported")
-                raise ValueError(tr(message, key=brief(key), where=where))
-            _refuse_unread(where, value, read.get(key))
+    return json.loads(borrowed.build(name, **{section: given}).to_str())[section]
 
 
 def choose(where: str, options: Json | None, key: str, *allowed: Any) -> Any:
@@ -70,25 +59,37 @@ def flattened(step: Json | None, key: str) -> list[Json]:
     return steps
 
 
-def read_split(step: Json) -> Split:
-    behaviors = ["Isolated", "Removed"] if step["invert"] else ["Isolated"]
-    keep_gaps = choose("pre_tokenizer", step, "behavior", *behaviors) == "Isolated"
+def read_step(step: Json) -> Step:
+    """One step of a `pre_tokenizer`: ours if we have it, which is quicker, or else the peer's."""
+    match step:
+        case {"type": "Metaspace"}:
+            return Metaspace(step["replacement"], step["prepend_scheme"] == "always", step["split"])
+        case {"type": "WhitespaceSplit"}:
+            return WORD.findall
+        case {"type": "Split", "behavior": "Isolated"}:
+            return _split(step)
+        case {"type": "Split", "behavior": "Removed", "invert": True}:
+            return replace(_split(step), keep_gaps=False)
+    return borrowed.pre_tokenizer(step)
+
+
+def _split(step: Json) -> Split:
     [(kind, source)] = step["pattern"].items()
-    if kind == "String":
-        source = regex.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", source)
-    expression = portable(source, "oniguruma")
+    expression = portable(any_of([source]) if kind == "String" else source, "oniguruma")
     if regex.fullmatch(r"[\w-]*", expression):  # it must not be taken for a pattern's name
         expression = f"(?:{expression})"
-    return replace(split_by(expression), keep_gaps=keep_gaps)
+    return split_by(expression)
 
 
-def read_merges(entries: list[Any], tokens: Mapping[str, bytes | None]) -> Iterator[Pair]:
+def read_merges(
+    entries: list[Any], tokens: Mapping[str, Token | None], prefix: str = ""
+) -> Iterator[tuple[Token, Token]]:
     for index, entry in enumerate(entries):
         if isinstance(entry, str) and entry.startswith("#version"):  # the header of a merges.txt
             continue
         try:
             left, right = entry.split(" ") if isinstance(entry, str) else entry
-            first, second, _ = tokens[left], tokens[right], tokens[left + right]
+            first, second, _ = tokens[left], tokens[right], tokens[left + right[len(prefix) :]]
         except (KeyError, TypeError, ValueError):
             message = for_later(
                 "model.merges[{index}] must be two tokens that model.vocab holds, apart and "

@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from collections.abc import Iterator
 from reprlib import repr as brief
 
 from lessons_lib._language import for_later, tr
@@ -9,24 +10,25 @@ from lessons_lib.tokenization._formats.sections import (
     choose,
     flattened,
     read_merges,
-    read_split,
+    read_step,
     with_defaults,
 )
+from lessons_lib.tokenization._formats.sentencepiece_model import read_held_model_file
 from lessons_lib.tokenization._formats.spelled_json import (
-    read_fallback_bpe,
-    read_unigram,
+    read_spelled,
     unigram_ids,
 )
 from lessons_lib.tokenization._pipeline import borrowed
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
+from lessons_lib.tokenization._pipeline.alphabet import spell, unspell_all
 from lessons_lib.tokenization._pipeline.base import MAX_ID
 from lessons_lib.tokenization._pipeline.pre_tokenizers import DIGITS, Step, add_space
-from lessons_lib.tokenization._writing.alphabet import unspell_all
+from lessons_lib.tokenization._pipeline.spelled import BYTE_TOKENS
 from lessons_lib.tokenization._writing.saving import BPESpec, Json
+from lessons_lib.tokenization._writing.sentencepiece_json import KEY
 from lessons_lib.tokenization.bpe import BPETokenizer
 from lessons_lib.tokenization.patterns import GPT2
 from lessons_lib.tokenization.protocol import Tokenizer
-from lessons_lib.tokenization.wordpiece import WordPieceTokenizer
 
 
 def read_tokenizer_json(data: bytes) -> Tokenizer:
@@ -39,48 +41,56 @@ def read_tokenizer_json(data: bytes) -> Tokenizer:
     if not isinstance(model := given.get("model"), dict):
         raise ValueError(tr('it is JSON, but no tokenizer.json: it has no "model" object'))
     choose(tr("the file"), given, "version", "1.0", None)
+    if KEY in model and (tokenizer := read_held_model_file(given)):
+        return tokenizer
     # The tables are large, and are ours to read. Only the options around them go to `tokenizers`.
     tables = {key: model[key] for key in ("vocab", "merges") if key in model}
     given["model"] = model | {key: type(table)() for key, table in tables.items()}
-    if "unk_id" in model:  # it points into the table
-        tables["unk_id"] = given["model"].pop("unk_id")
+    tables["unk_id"] = given["model"].pop("unk_id", None)  # it points into the table
     # The file's post_processor, truncation and padding fit a text to one model's input. `encode`
     # neither adds tokens, such as [CLS], nor cuts.
     sections = ("model", "normalizer", "pre_tokenizer", "decoder")
     file = {section: with_defaults(section, given.get(section)) for section in sections}
-    model = file["model"] = file["model"] | tables
-    kind = choose("model", model, "type", "BPE", "WordPiece", "Unigram")
-    vocab = unigram_ids(model) if kind == "Unigram" else model["vocab"]
-    added = _added_tokens(given.get("added_tokens") or [], vocab)
-    if kind == "Unigram":
-        return read_unigram(file, added)
-    return (_bpe if kind == "BPE" else _wordpiece)(file, model, added)
-
-
-def _bpe(file: Json, model: Json, added: tuple[AddedToken, ...]) -> Tokenizer:
+    model = file["model"] = {key: tables.get(key, value) for key, value in file["model"].items()}
     choose("model", model, "dropout", None, 0)
-    choose("model", model, "continuing_subword_prefix", None, "")
-    choose("model", model, "end_of_word_suffix", None, "")
-    if model["byte_fallback"]:
-        return read_fallback_bpe(file, added)
-    choose("decoder", file["decoder"], "type", "ByteLevel", None)
-    entries = model["vocab"]
+    vocab = unigram_ids(model) if model["type"] == "Unigram" else model["vocab"]
+    if not vocab:
+        raise ValueError(tr("model.vocab has no token"))
+    added = _added_tokens(given.get("added_tokens") or [], vocab)
+    return _byte_level(file, added) if _is_byte_level(file) else read_spelled(file, added)
+
+
+def _is_byte_level(file: Json) -> bool:
+    """Whether it is GPT-2's kind of BPE, in which nothing stands in for a byte that it lacks."""
+    model = file["model"]
+    steps = [step["type"] for step in flattened(file["pre_tokenizer"], "pretokenizers")]
+    decoders = [step["type"] for step in flattened(file["decoder"], "decoders")]
+    if model["type"] != "BPE" or model["continuing_subword_prefix"] or model["end_of_word_suffix"]:
+        return False
+    if steps[-1:] != ["ByteLevel"] or {"ByteLevel", "Metaspace"} & {*steps[:-1]}:
+        return False
+    vocab = model["vocab"]
+    falls_back = model["byte_fallback"] and any(token in vocab for token in BYTE_TOKENS)
+    has_every_byte = all(character in vocab for character in spell(bytes(range(256))))
+    has_stand_in = falls_back or model["unk_token"] in vocab
+    return {*decoders} <= {"ByteLevel", "ByteFallback", "Fuse"} and (
+        has_every_byte or not has_stand_in
+    )
+
+
+def _byte_level(file: Json, added: tuple[AddedToken, ...]) -> BPETokenizer:
+    entries = file["model"]["vocab"]
     unspelled = unspell_all(list(entries))
     tokens = dict(zip(entries, unspelled))
     vocab = {token: i for token, i in zip(unspelled, entries.values()) if token is not None}
-    n_bytes = sum(bytes([byte]) in vocab for byte in range(256))
-    if n_bytes == 0:
+    if not any(bytes([byte]) in vocab for byte in range(256)):
         raise ValueError(tr("model.vocab has no token for any single byte"))
-    if n_bytes < 256 and model["unk_token"] is not None:
-        raise ValueError(
-            tr("model.unk_token is not supported for a vocabulary that lacks some bytes")
-        )
     spec = BPESpec(
         vocab,
-        tuple(read_merges(model["merges"], tokens)),
-        _steps(file["pre_tokenizer"]),
+        tuple(read_merges(file["model"]["merges"], tokens)),
+        tuple(_byte_level_steps(file["pre_tokenizer"])),
         added,
-        model["ignore_merges"],
+        file["model"]["ignore_merges"],
         {spelling: entries[spelling] for spelling, token in tokens.items() if token is None},
         file["normalizer"],
         file["pre_tokenizer"],
@@ -88,37 +98,16 @@ def _bpe(file: Json, model: Json, added: tuple[AddedToken, ...]) -> Tokenizer:
     return BPETokenizer(spec)
 
 
-def _wordpiece(file: Json, model: Json, added: tuple[AddedToken, ...]) -> WordPieceTokenizer:
-    choose("pre_tokenizer", file["pre_tokenizer"], "type", "BertPreTokenizer")
-    choose("decoder", file["decoder"], "type", "WordPiece", None)
-    return WordPieceTokenizer(
-        model["vocab"],
-        unknown_token=model["unk_token"],
-        prefix=model["continuing_subword_prefix"],
-        max_word_length=model["max_input_chars_per_word"],
-        normalizers=borrowed.normalizers(file["normalizer"]),
-        added_tokens=added,
-        cleanup=file["decoder"] is None or file["decoder"]["cleanup"],
-    )
-
-
-def _steps(pre_tokenizer: Json | None) -> tuple[Step, ...]:
-    given = flattened(pre_tokenizer, "pretokenizers")
-    steps: list[Step] = []
-    for step in given:
-        match choose("pre_tokenizer", step, "type", "ByteLevel", "Split", "Digits"):
+def _byte_level_steps(pre_tokenizer: Json) -> Iterator[Step]:
+    for step in flattened(pre_tokenizer, "pretokenizers"):
+        match step["type"]:
             case "ByteLevel":
-                steps += [add_space] if step["add_prefix_space"] else []
-                steps += [GPT2] if step["use_regex"] else []
+                yield from [add_space] if step["add_prefix_space"] else []
+                yield from [GPT2] if step["use_regex"] else []
             case "Digits":
-                steps.append(DIGITS["each" if step["individual_digits"] else "runs"])
-            case "Split":
-                steps.append(read_split(step))
-    if [step["type"] == "ByteLevel" for step in given] != [False] * (len(given) - 1) + [True]:
-        raise ValueError(
-            tr("pre_tokenizer must have one ByteLevel step, last, or model byte_fallback")
-        )
-    return tuple(steps)
+                yield DIGITS["each" if step["individual_digits"] else "runs"]
+            case _:
+                yield read_step(step)
 
 
 def _plainly_numbered(entries: list[Json], vocab: dict[str, int]) -> bool:

@@ -31,17 +31,22 @@ class Matcher:
     """Turns a text into the ids of added tokens and the stretches between them."""
 
     def __init__(self, tokens: dict[str, AddedToken]) -> None:
-        self._tokens = {content: token for content, token in tokens.items() if content}
+        self.tokens = {content: token for content, token in tokens.items() if content}
 
     @cached_property
     def _pattern(self) -> regex.Pattern[str]:
-        longest_first = sorted(self._tokens, key=len, reverse=True)
+        longest_first = sorted(self.tokens, key=len, reverse=True)
         return regex.compile("|".join(map(regex.escape, longest_first)))
 
-    def split(self, text: str) -> Iterator[str | int]:
+    def split(self, text: str) -> list[str | int]:
+        if self.tokens and self._pattern.search(text):
+            return list(self._split(text))
+        return [text] if text else []
+
+    def _split(self, text: str) -> Iterator[str | int]:
         done = 0
-        for match in self._pattern.finditer(text) if self._tokens else ():
-            token, (start, end) = self._tokens[match[0]], match.span()
+        for match in self._pattern.finditer(text):
+            token, (start, end) = self.tokens[match[0]], match.span()
             neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
             if token.single_word and _WORD_CHARACTER.search(neighbours):
                 continue
@@ -81,6 +86,8 @@ def checked_documents(text: object) -> Iterator[str]:
 
 def without_surrogates(text: str) -> str:
     """As in tiktoken, a surrogate pair becomes its character, and a lone surrogate U+FFFD."""
+    if text.isascii():
+        return text
     try:
         text.encode("utf-16")
     except UnicodeEncodeError:

@@ -3,30 +3,48 @@
 import copy
 import json
 import os
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial, reduce
+from itertools import chain, islice
+from operator import iadd
 from pathlib import Path
 from reprlib import repr as brief
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from lessons_lib._checks import string, token_ids
+from lessons_lib._checks import string, token_ids, whole_number
 from lessons_lib._files import write_atomically
 from lessons_lib._language import for_later, tr
 from lessons_lib._paths import user_path
-from lessons_lib.tokenization._pipeline.added_tokens import AddedToken, Matcher, without_surrogates
+from lessons_lib.tokenization._pipeline.added_tokens import (
+    AddedToken,
+    Matcher,
+    checked_documents,
+    without_surrogates,
+)
 from lessons_lib.tokenization._pipeline.borrowed import Normalizer
+from lessons_lib.tokenization._pipeline.decoders import Decoder
+from lessons_lib.tokenization._pipeline.memo import Memo
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Step, cut
 from lessons_lib.tokenization.protocol import Tokenizer
 from lessons_lib.tokenization.streaming import StreamDecoder
 
 MAX_ID = 2**24 - 1
 
+LONG_TEXT = 20_000  # characters; below this, arrays do not repay the cost of their calls
+
+Segments = Sequence[str | int]  # the ids of added tokens, and the stretches of text between them
+Learned = TypeVar("Learned")
+
 _BATCH = 1 << 16  # ids at a time, because bytes.join needs 80 bytes for each
 
 
 class BaseTokenizer(Tokenizer):
-    """From a text to its pieces, and from ids back to bytes. A subclass adds `encode`."""
+    """From a text to its pieces, and from ids back to bytes. A subclass adds `_encode_piece`."""
 
     unknown_id: int | None = None
+    _decoder: Decoder | None = None  # if a text is not just its tokens, end to end
 
     def __init__(
         self,
@@ -40,6 +58,7 @@ class BaseTokenizer(Tokenizer):
         self._normalizers, self._steps = normalizers, steps
         self._added_tokens = tuple(added_tokens)
         self._match(added_tokens)
+        self._memos = [Memo(partial(self._encode_piece, allow)) for allow in (False, True)]
 
     def _respelled(self, spellings: Mapping[int, str]) -> Self:
         """For `chat`: a copy to encode with, in which these added tokens have these spellings."""
@@ -82,8 +101,18 @@ class BaseTokenizer(Tokenizer):
             pieces += [self.decode([part])] if isinstance(part, int) else cut(part, self._steps)
         return pieces
 
+    def encode(self, text: str, *, allow_special: bool = False) -> list[int]:
+        """The ids of `text`, with no token such as `<s>` or [CLS] added.
+
+        Special tokens are plain text unless `allow_special` is true.
+        """
+        return self._encode(text, allow_special)
+
     def decode(self, ids: Iterable[int]) -> str:
-        return self._join("ids", ids).decode("utf-8", errors="replace")
+        if (write := self._writer()) is None:
+            return self._join("ids", ids).decode(errors="replace")
+        written = map(write, token_ids(ids, self._size))
+        return reduce(iadd, written, bytearray()).decode(errors="replace")
 
     def token_bytes(self, id: int) -> bytes:
         if type(id) is int and id in self._bytes:
@@ -91,11 +120,11 @@ class BaseTokenizer(Tokenizer):
         return self._join("id", [id])
 
     def stream_decoder(self) -> StreamDecoder:
-        return StreamDecoder(self.token_bytes)
+        return StreamDecoder(self._writer() or self.token_bytes)
 
     def extend(self, text: str | Iterable[str], new_tokens: int) -> "BaseTokenizer":
-        """Only `BPETokenizer` can go on training."""
-        raise ValueError(tr("extend is for byte-level BPE only, and this is {self!r}", self=self))
+        """Only BPE can go on training."""
+        raise ValueError(tr("extend is for BPE only, and this is {self!r}", self=self))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a standard tokenizer.json. If that fails, a file already at `path` stays whole."""
@@ -115,29 +144,86 @@ class BaseTokenizer(Tokenizer):
             text = normalizer(text)
         return text
 
-    def _segments(self, text: str, allow_special: bool) -> Iterator[str | int]:
-        """The ids of added tokens, and the normalised stretches of text between them."""
+    def _raw_segments(self, text: str, allow_special: bool) -> Segments:
         if allow_special not in (True, False):
             message = for_later("allow_special must be True or False, not {allow_special}")
             raise ValueError(tr(message, allow_special=brief(allow_special)))
-        raw, normalized = self._matchers[allow_special]
-        for part in raw.split(without_surrogates(string("text", text))):
-            yield from [part] if isinstance(part, int) else normalized.split(self._normalize(part))
+        return self._matchers[allow_special][0].split(without_surrogates(string("text", text)))
 
-    def _piece_by_piece(
-        self, segments: Iterable[str | int], encode_piece: Callable[[str], list[int]]
-    ) -> list[int]:
+    def _segments(self, text: str, allow_special: bool) -> Segments:
+        """With each stretch normalised."""
+        parts = self._raw_segments(text, allow_special)
+        matcher = self._matchers[allow_special][1]
+        if not (self._normalizers or matcher.tokens):
+            return parts
+        segments: list[str | int] = []
+        for part in parts:
+            segments += [part] if isinstance(part, int) else matcher.split(self._normalize(part))
+        return segments
+
+    def _encode(self, text: str, allow_special: bool) -> list[int]:
+        segments = self._segments(text, allow_special)
+        if len(text) >= LONG_TEXT:
+            return self._encode_long(segments, bool(allow_special))
         ids: list[int] = []
-        seen: dict[str, list[int]] = {}
-        for segment in segments:
-            if isinstance(segment, int):
-                ids.append(segment)
-                continue
-            for piece in cut(segment, self._steps):
-                if piece not in seen:
-                    seen[piece] = encode_piece(piece)
-                ids += seen[piece]
+        for part in segments:
+            ids += [part] if isinstance(part, int) else self._encode_short(part, allow_special)
         return ids
+
+    def _encode_short(self, stretch: str, allow_special: bool) -> list[int]:
+        return self._memos[bool(allow_special)].ids_of(cut(stretch, self._steps))
+
+    def _encode_long(self, segments: Segments, allow_special: bool) -> list[int]:
+        return self._piece_by_piece(segments, partial(self._encode_piece, allow_special))
+
+    def _encode_piece(self, allow_special: bool, piece: str) -> list[int]:
+        raise NotImplementedError
+
+    def _pieces(self, segments: Segments) -> Iterator[str | int]:
+        parts = ([part] if isinstance(part, int) else cut(part, self._steps) for part in segments)
+        return chain.from_iterable(parts)
+
+    def _piece_by_piece(self, segments: Segments, encode: Callable[[str], list[int]]) -> list[int]:
+        once = cache(lambda piece: [piece] if isinstance(piece, int) else encode(piece))
+        return reduce(iadd, map(once, self._pieces(segments)), [])
+
+    def _learn(
+        self,
+        text: str | Iterable[str],
+        new_tokens: int,
+        learn: Callable[[Counter[str]], Iterable[Learned]],
+    ) -> list[Learned]:
+        """For `extend`: the first `new_tokens` that `learn` finds in the counts of the pieces."""
+        new_tokens = whole_number("new_tokens", new_tokens, at_least=0)
+        if new_tokens > (room := MAX_ID + 1 - self._size):
+            message = for_later("new_tokens must be at most {room:,}, not {new_tokens:,}")
+            raise ValueError(tr(message, room=room, new_tokens=new_tokens))
+        pieces: Counter[str] = Counter()
+        for document in checked_documents(text):
+            for segment in self._segments(document, allow_special=True):
+                if isinstance(segment, str):
+                    pieces.update(cut(segment, self._steps))
+        learned = list(islice(learn(pieces), new_tokens))
+        if len(learned) < new_tokens:
+            message = for_later(
+                "pairs ran out after {done:,} of {total:,} new tokens, so the vocabulary is "
+                "smaller than asked for; more text would give more"
+            )
+            warnings.warn(tr(message, done=len(learned), total=new_tokens), stacklevel=3)
+        return learned
+
+    def _writer(self) -> Callable[[int], bytes] | None:
+        """What each id of one text adds to it, in turn; None if that is always `token_bytes`."""
+        if (decoder := self._decoder) is None:
+            return None
+        token = None
+
+        def write(id: int) -> bytes:
+            nonlocal token
+            before, token = token, self.token_bytes(id)
+            return decoder(before, token)
+
+        return write
 
     def _join(self, name: str, ids: Iterable[int]) -> bytes:
         checked = token_ids(ids, self._size, name=name)

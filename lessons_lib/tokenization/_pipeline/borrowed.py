@@ -49,4 +49,8 @@ def pre_tokenizer(settings: Any) -> Callable[[str], list[str]]:
     ['Hello', ',', 'you']
     """
     step = build("pre_tokenizer", pre_tokenizer=settings).pre_tokenizer
-    return lambda text: [piece for piece, _ in step.pre_tokenize_str(text)]
+    return partial(_pieces, step)
+
+
+def _pieces(step: Any, text: str) -> list[str]:
+    return [piece for piece, _ in _call("pre_tokenizer", step.pre_tokenize_str, text) if piece]

@@ -91,6 +91,8 @@ class Split:
 
 
 DIGITS = {"each": Split(r"\P{N}+|\p{N}"), "runs": Split(r"\P{N}+|\p{N}+")}
+_PUNCTUATION = r"\p{P}!-/:-@\[-`{-~"  # BERT counts every ASCII symbol as punctuation
+BERT_WORD = regex.compile(rf"[^\s{_PUNCTUATION}]+|[{_PUNCTUATION}]")
 
 
 def add_space(text: str) -> list[str]:

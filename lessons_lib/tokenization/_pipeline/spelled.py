@@ -1,18 +1,19 @@
-"""What Unigram and byte-fallback BPE share: tokens that are text, with `▁` and `<0xEB>` in it."""
+"""What Unigram and BPE on characters share: tokens that are text, with `▁` and `<0xEB>` in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import pairwise
 from typing import Any
 
 import regex
 
-from lessons_lib._checks import token_ids
+from lessons_lib._checks import instance
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
-from lessons_lib.tokenization._pipeline.base import BaseTokenizer
+from lessons_lib.tokenization._pipeline.alphabet import spell, unspell
+from lessons_lib.tokenization._pipeline.base import BaseTokenizer, Segments
 from lessons_lib.tokenization._pipeline.borrowed import Normalizer
-from lessons_lib.tokenization._pipeline.pre_tokenizers import Step
-from lessons_lib.tokenization.streaming import StreamDecoder
+from lessons_lib.tokenization._pipeline.decoders import Decoder
+from lessons_lib.tokenization._pipeline.pre_tokenizers import Split, Step
 
 BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
 WORD = regex.compile(r"\S+")
@@ -44,62 +45,75 @@ class Metaspace:
         return [self.mark + word for word in text.split()]
 
 
+def between_words(tokens: Iterable[str], mark: str) -> Split:
+    """A file may have a whole text as one piece. Cut it before each space that no token crosses."""
+    inner = (token for token in tokens if mark in token[1:])
+    before = {left for token in inner for left, right in pairwise(token) if right == mark}
+    space, joined = regex.escape(mark), "".join(map(regex.escape, sorted(before | {mark})))
+    return Split(f"(?s).[^{space}]*+(?:(?<=[{joined}]){space}[^{space}]*+)*+")
+
+
 @dataclass(frozen=True)
 class SpelledSpec:
     """A tokenizer.json, which `save` writes as it is, and what we have read from it."""
 
     document: dict[str, Any]
-    spellings: dict[int, str]
     added_tokens: Sequence[AddedToken]
     steps: Sequence[Step]
     normalizers: Sequence[Normalizer] = ()
     first_mark: str = ""  # goes before the text, but not after an added token
     mark: str = " "  # how the tokens spell a space
-    # What decoding drops from the first token: a regular expression over its bytes.
-    dropped: bytes = b""
+    decoder: Decoder | None = None
+    byte_level: bool = False  # the tokens are spelled in GPT-2's alphabet
+
+    def bytes_of(self, spelling: str) -> bytes:
+        if self.byte_level:
+            return unspell(spelling) or spelling.encode()
+        return spelling.replace(self.mark, " ").encode()
+
+    def spelling_of(self, text: str) -> str:
+        return spell(text.encode()) if self.byte_level else text.replace(" ", self.mark)
 
 
 class SpelledTokenizer(BaseTokenizer):
-    """Decoding and saving, for a tokenizer in SentencePiece's style. A subclass adds `encode`."""
+    """Decoding and saving, for a tokenizer whose tokens are text."""
 
     def __init__(self, spec: SpelledSpec) -> None:
-        self._spec, self._model = spec, spec.document["model"]
-        self.has_byte_tokens = self._model["byte_fallback"]
-        self._vocab = {token: i for i, token in spec.spellings.items()}  # of two alike, the last
+        self._spec = instance("spec", spec, SpelledSpec)
+        self._model, self._decoder = spec.document["model"], spec.decoder
+        vocab = self._model["vocab"]
+        if isinstance(vocab, dict):
+            self._spellings = {token_id: token for token, token_id in vocab.items()}
+        else:
+            self._spellings = dict(enumerate(token for token, _ in vocab))
+        self._vocab = {token: i for i, token in self._spellings.items()}  # of two alike, the last
+        falls_back = self._model.get("byte_fallback") and not self._vocab.keys().isdisjoint(
+            _BYTE_OF
+        )
+        self.has_byte_tokens = bool(falls_back or spec.byte_level)
         self._normalizers = spec.normalizers
-        spellings = spec.spellings | {
+        spellings = self._spellings | {
             token.id: self._normalize(token.content) if token.normalized else token.content
             for token in spec.added_tokens
         }
-        as_byte = _BYTE_OF if self.has_byte_tokens else {}
-        tokens = {
-            token_id: as_byte.get(token) or token.replace(spec.mark, " ").encode()
-            for token_id, token in spellings.items()
-        }
+        as_byte = _BYTE_OF if falls_back and not spec.byte_level else {}
+        tokens = {i: as_byte.get(token) or spec.bytes_of(token) for i, token in spellings.items()}
         super().__init__(tokens, spec.added_tokens, spec.normalizers, spec.steps)
 
     def pieces(self, text: str) -> list[str]:
-        return [piece.replace(self._spec.mark, " ") for piece in super().pieces(text)]
-
-    def decode(self, ids: Iterable[int]) -> str:
-        """The text of `ids`, less any space that encoding puts in front of a text."""
-        ids = token_ids(ids, self._size)
-        opening = self._opening(ids[0]) if ids else b""
-        return (opening + self._join("ids", ids[1:])).decode(errors="replace")
-
-    def stream_decoder(self) -> StreamDecoder:
-        seen = count()
-        return StreamDecoder(lambda id: self.token_bytes(id) if next(seen) else self._opening(id))
+        pieces = self._pieces(self._segments(text, False))
+        return [
+            (self._bytes[p] if isinstance(p, int) else self._spec.bytes_of(p)).decode(
+                errors="replace"
+            )
+            for p in pieces
+        ]
 
     def _document(self) -> dict[str, Any]:
         return self._spec.document
 
-    def _opening(self, id: int) -> bytes:
-        return regex.sub(self._spec.dropped, b"", self.token_bytes(id))
-
-    def _segments(self, text: str, allow_special: bool) -> Iterator[str | int]:
-        mark = self._spec.first_mark
-        for position, segment in enumerate(super()._segments(text, allow_special)):
-            if position == 0 and isinstance(segment, str) and not segment.startswith((mark, " ")):
-                segment = mark + segment
-            yield segment
+    def _segments(self, text: str, allow_special: bool) -> Segments:
+        segments, mark = super()._segments(text, allow_special), self._spec.first_mark
+        if segments and isinstance(first := segments[0], str) and not first.startswith((mark, " ")):
+            return [mark + first, *segments[1:]]
+        return segments

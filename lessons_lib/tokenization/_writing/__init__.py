@@ -1,1 +1,1 @@
-"""How a tokenizer.json spells things: bytes, regular expressions, and a whole tokenizer."""
+"""Writing a tokenizer.json that Hugging Face tokenizers reads to the same ids."""

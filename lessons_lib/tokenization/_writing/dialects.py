@@ -9,6 +9,7 @@ Handing a file's pattern to Oniguruma, inside `tokenizers`, would not replace th
 still translate a Python pattern, a rank file's is fancy-regex's, and that call has no time limit.
 """
 
+from collections.abc import Iterable
 from reprlib import repr as brief
 from typing import Literal
 
@@ -56,6 +57,12 @@ def portable(pattern: str, dialect: Dialect) -> str:
     except ValueError as error:
         message = for_later("the pattern {pattern} has {error}")
         raise ValueError(tr(message, pattern=brief(pattern), error=error)) from None
+
+
+def any_of(texts: Iterable[str]) -> str:
+    """A pattern that every engine reads as one of `texts`, the longest first."""
+    longest_first = sorted(texts, key=len, reverse=True)
+    return "|".join(regex.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text) for text in longest_first)
 
 
 def _unsupported(what: str) -> ValueError:

@@ -1,13 +1,14 @@
 """Writing a tokenizer.json that Hugging Face tokenizers reads to the same ids."""
 
 import json
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from lessons_lib.tokenization._pipeline import borrowed
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
+from lessons_lib.tokenization._pipeline.alphabet import spell
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Split, Step
-from lessons_lib.tokenization._writing.alphabet import spell
 from lessons_lib.tokenization._writing.dialects import portable
 from lessons_lib.tokenization.merging import Pair
 from lessons_lib.tokenization.patterns import GPT2
@@ -31,6 +32,20 @@ class BPESpec:
     normalizer: Json | None = None  # these two as a file gave them
     pre_tokenizer: Json | None = None
 
+    def with_merges(self, merges: list[Pair]) -> Self:
+        """With `merges` after its own, and their tokens numbered after all the old ones."""
+        numbered = {*self.vocab.values(), *self.other_entries.values()}
+        # `tokenizers` renumbers an added token that model.vocab lacks, to follow the last there.
+        pinned = {t.content: t.id for t in self.added_tokens if t.id not in numbered}
+        first_id = max([*numbered, *pinned.values()]) + 1
+        return replace(
+            self,
+            vocab=self.vocab
+            | {left + right: i for i, (left, right) in enumerate(merges, first_id)},
+            merges=(*self.merges, *merges),
+            other_entries=self.other_entries | pinned,
+        )
+
 
 def bpe_document(spec: BPESpec) -> Json:
     vocab = {spell(token): token_id for token, token_id in spec.vocab.items()} | spec.other_entries
@@ -44,6 +59,18 @@ def bpe_document(spec: BPESpec) -> Json:
         "merges": [[spell(left), spell(right)] for left, right in spec.merges],
     }
     return document
+
+
+def wordpiece_document(model: Json, added_tokens: Sequence[AddedToken], cleanup: bool) -> Json:
+    prefix = model["continuing_subword_prefix"]
+    return {
+        "version": "1.0",
+        "added_tokens": [token._asdict() for token in added_tokens],
+        "normalizer": None,
+        "pre_tokenizer": {"type": "BertPreTokenizer"},
+        "decoder": {"type": "WordPiece", "prefix": prefix, "cleanup": cleanup},
+        "model": model,
+    }
 
 
 def unigram_document(

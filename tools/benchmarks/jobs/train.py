@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from lessons_lib.text import read_text
 from lessons_lib.tokenization import train_bpe
-from lessons_lib.tokenization._writing.alphabet import unspell
+from lessons_lib.tokenization._pipeline.alphabet import unspell
 from lessons_lib.tokenization.patterns import PATTERNS, split_text
 from tools.benchmarks.harness import (
     US,
