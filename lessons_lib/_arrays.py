@@ -47,7 +47,12 @@ def broadcasts(a: tuple[int, ...], b: tuple[int, ...]) -> bool:
     return all(m == n or 1 in (m, n) for m, n in zip(reversed(a), reversed(b)))
 
 
-def checked_rng(rng: Any) -> np.random.Generator:
+def fits(shape: tuple[int, ...], target: tuple[int, ...]) -> bool:
+    """Whether `shape` broadcasts to `target`, and makes it no larger."""
+    return broadcasts(shape, target) and np.broadcast_shapes(shape, target) == target
+
+
+def checked_rng(rng: Any) -> "np.random.Generator":  # quoted, since NumPy loads it on first use
     if not isinstance(rng, np.random.Generator):
         message = for_later(
             "rng must be a NumPy Generator, such as np.random.default_rng(0), not {value}"

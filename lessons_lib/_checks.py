@@ -4,7 +4,7 @@ import functools
 import inspect
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from numbers import Real
 from reprlib import repr as brief
 from typing import Any, TypeVar
@@ -73,6 +73,20 @@ def instance(name: str, value: Any, kind: type[Result]) -> Result:
         message = for_later("{name} must be a {kind}, not {value}")
         raise ValueError(tr(message, name=name, kind=kind.__name__, value=brief(value)))
     return value
+
+
+def as_many(n: int, of: str, **arguments: Sized | None) -> None:
+    """Each of `arguments` that is not None has an item for each of the `n` in the argument `of`."""
+    for name, items in arguments.items():
+        if items is not None and len(items) != n:
+            message = for_later("{name} must be as many as the {n} {of}, not {found}")
+            raise ValueError(tr(message, name=name, n=n, of=of, found=len(items)))
+
+
+def not_empty(name: str, items: Sized) -> int:
+    if not len(items):
+        raise ValueError(tr("{name} must not be empty", name=name))
+    return len(items)
 
 
 def token_ids(ids: Any, size: int, *, name: str = "ids") -> list[int]:

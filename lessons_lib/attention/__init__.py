@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib._arrays import Floats, broadcasts, checked_rng, float_array
+from lessons_lib._arrays import Floats, broadcasts, checked_rng, fits, float_array
 from lessons_lib._checks import entrance_to, instance, whole_number, zero_or_more
 from lessons_lib._language import for_later, tr
 from lessons_lib.attention import plain
@@ -100,6 +100,12 @@ class AttentionHead:
     w_k: Floats
     w_v: Floats
 
+    def __post_init__(self) -> None:
+        q, k, v = (float_array(name, w, "dim", "head_dim").shape for name, w in vars(self).items())
+        if q != k or q[0] != v[0]:
+            message = for_later("w_q and w_k must have one shape, and w_v their rows, not {shapes}")
+            raise ValueError(tr(message, shapes=[q, k, v]))
+
     @classmethod
     def random(cls, dim: int, *, rng: np.random.Generator) -> Self:
         """An untrained head, whose queries, keys and values are as wide as its inputs."""
@@ -163,7 +169,7 @@ def _scorable(q: Any, k: Any, causal: bool, bias: Any) -> tuple[Floats, Floats, 
     if bias is not None:
         bias = float_array("bias", bias)
         scores = (*np.broadcast_shapes(q.shape[:-2], k.shape[:-2]), n_q, n_k)
-        if not broadcasts(scores, bias.shape) or np.broadcast_shapes(scores, bias.shape) != scores:
+        if not fits(bias.shape, scores):
             message = for_later("bias must fit the scores, {scores}, not the shape {shape}")
             raise ValueError(tr(message, scores=list(scores), shape=list(bias.shape)))
     return q, k, bias

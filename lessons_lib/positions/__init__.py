@@ -12,7 +12,7 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib._arrays import Floats, Integers, float_array, integer_array
+from lessons_lib._arrays import Floats, Integers, fits, float_array, integer_array
 from lessons_lib._checks import (
     entrance_to,
     finite_number,
@@ -22,7 +22,7 @@ from lessons_lib._checks import (
 )
 from lessons_lib._language import for_later, tr
 from lessons_lib.positions import plain
-from lessons_lib.positions.plain import Layout, distance_buckets
+from lessons_lib.positions.plain import Layout
 
 __all__ = [
     "T5",
@@ -56,8 +56,16 @@ def _finite_list(name: str, value: Any) -> Floats:
     return array
 
 
+def _pairs(value: Any, *axes: str) -> Floats:
+    x = float_array("x", value, "...", *axes)
+    if (dim := x.shape[-1]) % 2 or dim == 0:
+        message = for_later("x must have an even width, 2 or more, to split into pairs, not {dim}")
+        raise ValueError(tr(message, dim=dim))
+    return x
+
+
 def _layout(value: Any) -> Any:
-    if value not in get_args(Layout):
+    if not isinstance(value, str) or value not in get_args(Layout):
         message = for_later("layout must be 'interleaved' or 'half', not {value}")
         raise ValueError(tr(message, value=brief(value)))
     return value
@@ -160,9 +168,22 @@ def relative_buckets(
     )
 
 
+@entrance_to(plain.distance_buckets)
+def distance_buckets(distances: ArrayLike, num_buckets: int, max_distance: int) -> Integers:
+    distances = integer_array("distances", distances)
+    zero_or_more("distances", int(distances.min(initial=0)))
+    num_buckets = whole_number("num_buckets", num_buckets, at_least=2)
+    max_distance = whole_number("max_distance", max_distance, at_least=num_buckets // 2 + 1)
+    return plain.distance_buckets(distances, num_buckets, max_distance)
+
+
 @entrance_to(plain.rotate_pairs)
-def rotate_pairs(x: Floats, angles: Floats, layout: Layout) -> Floats:
-    return plain.rotate_pairs(float_array("x", x, "...", "dim"), angles, _layout(layout))
+def rotate_pairs(x: ArrayLike, angles: ArrayLike, layout: Layout) -> Floats:
+    x, angles = _pairs(x, "dim"), float_array("angles", angles)
+    if not fits(angles.shape, pairs := (*x.shape[:-1], x.shape[-1] // 2)):
+        message = for_later("angles must fit the pairs of x, {pairs}, not the shape {shape}")
+        raise ValueError(tr(message, pairs=list(pairs), shape=list(angles.shape)))
+    return plain.rotate_pairs(x, angles, _layout(layout))
 
 
 def rope(
@@ -185,11 +206,8 @@ def rope(
     >>> rope([[1, 0, 0, 0]], [1], layout="half").round(4).tolist()
     [[0.5403, 0.0, 0.8415, 0.0]]
     """
-    x = float_array("x", x, "...", "n", "dim")
+    x = _pairs(x, "n", "dim")
     n, dim = x.shape[-2:]
-    if dim % 2 or dim == 0:
-        message = for_later("x must have an even width, 2 or more, to split into pairs, not {dim}")
-        raise ValueError(tr(message, dim=dim))
     if speeds is None:
         angles = pair_angles(positions, dim, base=base)
     else:

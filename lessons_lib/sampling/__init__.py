@@ -1,28 +1,20 @@
 """From a model's logits to its next token.
 
-`next_token_probs` and `sample` check their input and apply the filters in the order that
-transformers does. The single steps are here too, as lesson 06 shows them: they take a NumPy row
-of floats and check nothing.
+`next_token_probs` and `sample` apply the filters in the order that transformers does. The single
+steps are here too: they check their input, and run those of `plain.py`.
 """
+
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib._arrays import Floats, checked_rng
-from lessons_lib._checks import entrance_to
-from lessons_lib.sampling.checks import checked_logits, checked_settings
+from lessons_lib._arrays import Floats, checked_rng, float_array
+from lessons_lib._checks import entrance_to, positive_number, token_ids, whole_number
+from lessons_lib._language import tr
+from lessons_lib.sampling import plain
+from lessons_lib.sampling.checks import checked_logits, checked_settings, checked_temperature, share
 from lessons_lib.sampling.filters_fast import drawn, survivors
-from lessons_lib.sampling.plain import (
-    apply_temperature,
-    draw,
-    filtered_probs,
-    greedy,
-    keep_min_p,
-    keep_top_k,
-    keep_top_p,
-    penalise_repeats,
-    softmax,
-)
 
 __all__ = [
     "apply_temperature",
@@ -39,7 +31,7 @@ __all__ = [
 ]
 
 
-@entrance_to(filtered_probs, tuned=survivors)
+@entrance_to(plain.filtered_probs, tuned=survivors)
 def next_token_probs(
     logits: ArrayLike,
     *,
@@ -68,7 +60,7 @@ def next_token_probs(
     return probs
 
 
-@entrance_to(draw, filtered_probs, tuned=drawn)
+@entrance_to(plain.filtered_probs, tuned=drawn)
 def sample(
     logits: ArrayLike,
     *,
@@ -85,3 +77,62 @@ def sample(
     """
     row = checked_logits(logits)
     return drawn(row, checked_settings(temperature, top_k, top_p, min_p), checked_rng(rng))
+
+
+@entrance_to(plain.softmax)
+def softmax(x: ArrayLike) -> Floats:
+    x = float_array("x", x, "...", "n")
+    if not np.isfinite(x.max(axis=-1, initial=-np.inf)).all():
+        raise ValueError(tr("x must have a finite score in each row, and no NaN or +inf"))
+    return plain.softmax(x)
+
+
+@entrance_to(plain.greedy)
+def greedy(logits: ArrayLike) -> int:
+    return plain.greedy(checked_logits(logits))
+
+
+@entrance_to(plain.penalise_repeats)
+def penalise_repeats(logits: ArrayLike, ids: Iterable[int], penalty: float) -> Floats:
+    row, penalty = checked_logits(logits), positive_number("penalty", penalty)
+    return plain.penalise_repeats(row, token_ids(ids, len(row)), penalty)
+
+
+@entrance_to(plain.apply_temperature)
+def apply_temperature(logits: ArrayLike, temperature: float) -> Floats:
+    return plain.apply_temperature(checked_logits(logits), checked_temperature(temperature))
+
+
+@entrance_to(plain.keep_top_k)
+def keep_top_k(logits: ArrayLike, k: int) -> Floats:
+    return plain.keep_top_k(checked_logits(logits), whole_number("k", k))
+
+
+@entrance_to(plain.keep_top_p)
+def keep_top_p(logits: ArrayLike, p: float) -> Floats:
+    return plain.keep_top_p(checked_logits(logits), share("p", p, may_be_0=False))
+
+
+@entrance_to(plain.keep_min_p)
+def keep_min_p(logits: ArrayLike, p: float) -> Floats:
+    return plain.keep_min_p(checked_logits(logits), share("p", p, may_be_0=True))
+
+
+@entrance_to(plain.filtered_probs)
+def filtered_probs(
+    logits: ArrayLike,
+    temperature: float,
+    top_k: int | None,
+    top_p: float | None,
+    min_p: float | None,
+) -> Floats:
+    settings = checked_settings(temperature, top_k, top_p, min_p)
+    return plain.filtered_probs(checked_logits(logits), *settings)
+
+
+@entrance_to(plain.draw)
+def draw(probs: ArrayLike, rng: np.random.Generator) -> int:
+    probs = float_array("probs", probs, "n")
+    if not 0 < probs.sum() < np.inf or probs.min() < 0:
+        raise ValueError(tr("probs must be finite, 0 or more and not all 0; softmax makes them"))
+    return plain.draw(probs, checked_rng(rng))

@@ -17,19 +17,21 @@ class Settings(NamedTuple):
 
 
 def checked_settings(temperature: Any, top_k: Any, top_p: Any, min_p: Any) -> Settings:
-    temperature = finite_number("temperature", temperature)
-    if temperature < 0:
-        raise ValueError(tr("temperature must be 0 (greedy) or more, not {t:g}", t=temperature))
+    temperature = checked_temperature(temperature)
     if top_k is not None:
         try:
             top_k = whole_number("top_k", top_k)
         except ValueError as error:
             raise ValueError(tr("{error}; to keep every token pass None", error=error)) from None
-    if top_p is not None and not 0 < (top_p := finite_number("top_p", top_p)) <= 1:
-        raise _bad_share("top_p", "(0, 1]", top_p)
-    if min_p is not None and not 0 <= (min_p := finite_number("min_p", min_p)) <= 1:
-        raise _bad_share("min_p", "[0, 1]", min_p)
+    top_p = None if top_p is None else share("top_p", top_p, may_be_0=False)
+    min_p = None if min_p is None else share("min_p", min_p, may_be_0=True)
     return Settings(temperature, top_k, top_p, min_p)
+
+
+def checked_temperature(value: Any) -> float:
+    if (temperature := finite_number("temperature", value)) < 0:
+        raise ValueError(tr("temperature must be 0 (greedy) or more, not {t:g}", t=temperature))
+    return temperature
 
 
 def checked_logits(logits: Any) -> Floats:
@@ -53,9 +55,11 @@ def checked_logits(logits: Any) -> Floats:
     return row
 
 
-def _bad_share(name: str, allowed: str, share: float) -> ValueError:
-    shown = repr(share).removesuffix(".0")
+def share(name: str, value: Any, *, may_be_0: bool) -> float:
+    if 0 < (p := finite_number(name, value)) <= 1 or (may_be_0 and p == 0):
+        return p
+    allowed, shown = "[0, 1]" if may_be_0 else "(0, 1]", repr(p).removesuffix(".0")
     error = tr("{name} must be in {allowed}, not {value}", name=name, allowed=allowed, value=shown)
-    if 2 <= share <= 100:
-        error = tr("{error}; for {value}% pass {p:g}", error=error, value=shown, p=share / 100)
-    return ValueError(error)
+    if 2 <= p <= 100:
+        error = tr("{error}; for {value}% pass {p:g}", error=error, value=shown, p=p / 100)
+    raise ValueError(error)

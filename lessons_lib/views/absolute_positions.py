@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib._arrays import Floats
+from lessons_lib._arrays import Floats, float_array
+from lessons_lib._checks import token_ids
 from lessons_lib._language import tr
 from lessons_lib.views._shapes import arrow, box, curve, dot, line, shade, signed, upright, words
 from lessons_lib.views.markup import Html, faint, note, stack, svg, tag, titled
@@ -14,10 +15,10 @@ from lessons_lib.views.palette import BLUE, GREY, ORANGE, RED, tint
 
 def clock_faces(table: ArrayLike, positions: Sequence[int], *, title: str) -> Html:
     """Rows of a sinusoidal table as clocks: a column for each position, a row for each pair."""
-    rows = np.asarray(table)
+    rows = float_array("table", table, "n_positions", "dim")
     n_pairs, step = rows.shape[1] // 2, 104
     shapes = [words(0, 62 + 100 * i, tr("pair {i}", i=i), anchor="start") for i in range(n_pairs)]
-    for i, position in enumerate(positions):
+    for i, position in enumerate(token_ids(positions, len(rows), name="positions")):
         x = 100 + step * i
         shapes.append(words(x, 10, tr("position {position}", position=position)))
         for pair in range(n_pairs):

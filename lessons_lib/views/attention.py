@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessons_lib._checks import as_many
 from lessons_lib._language import for_later, tr
 from lessons_lib.views._shapes import arrow, box, line, signed, words
 from lessons_lib.views.blocks import number_grid
@@ -33,7 +34,9 @@ def query_flow(
     names = tr("query"), tr("token"), tr("key"), tr("score"), tr("weight"), tr("value")
     shapes = [words(x, 14, name, 14) for x, name in zip((50, 185, 265, 360, 470, 590), names)]
     shapes.append(words(765, 14, tr("output"), 14))
-    rows = zip(tokens, *map(np.asarray, (keys, scores, weights, values)), strict=True)
+    keys, scores, weights, values = np.atleast_1d(keys, scores, weights, values)
+    as_many(len(tokens), "tokens", keys=keys, scores=scores, weights=weights, values=values)
+    rows = zip(tokens, keys, scores, weights, values)
     for i, (token, key, score, weight, value) in enumerate(rows):
         y = top + step * i
         stream = f"M635 {y}C680 {y} 670 {middle} 715 {middle}"
@@ -56,7 +59,7 @@ def query_flow(
 
 
 def _vector(x: float, y: float, vector: ArrayLike, colour: str, width: int = 88) -> Html:
-    numbers = ", ".join(f"{round(value, 2):zg}" for value in np.asarray(vector, float).tolist())
+    numbers = ", ".join(f"{round(value, 2):zg}" for value in np.ravel(vector).tolist())
     return _labelled(x, y, f"[{numbers}]".replace("-", "−"), colour, width)
 
 

@@ -6,7 +6,8 @@ from numbers import Integral, Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessons_lib._language import for_later, tr
+from lessons_lib._checks import as_many
+from lessons_lib._language import tr
 from lessons_lib.views._shapes import shade
 from lessons_lib.views.labels import visible
 from lessons_lib.views.markup import Html, faint, tag, titled
@@ -25,9 +26,7 @@ def token_chips(
     colours: Sequence[str] | None = None,
 ) -> Html:
     """Tokens as coloured chips, each above its id. `marked` and `dimmed` hold positions."""
-    if ids is not None and len(ids) != len(tokens):
-        message = for_later("ids must be as many as the {n} tokens, not {found}")
-        raise ValueError(tr(message, n=len(tokens), found=len(ids)))
+    as_many(len(tokens), "tokens", ids=ids, colours=colours)
     chips = []
     for i, token in enumerate(tokens[:MAX_CHIPS]):
         colour = TOKENS[i % len(TOKENS)] if colours is None else colours[i]
@@ -41,7 +40,7 @@ def token_chips(
 
 
 def table(
-    headers: Sequence[str],
+    headers: Collection[object],
     rows: Iterable[Sequence[object]],
     *,
     title: str | None = None,
@@ -50,6 +49,7 @@ def table(
 ) -> Html:
     """A table. Numbers line up on the right, floats with `digits` decimals."""
     rows = list(rows)
+    as_many(len(headers), "headers", **{f"rows[{i}]": row for i, row in enumerate(rows)})
     kinds = [
         "tito-number" if any(isinstance(row[i], Real) for row in rows) else None
         for i in range(len(headers))
@@ -67,7 +67,7 @@ def table(
 
 
 def bars(
-    labels: Sequence[object],
+    labels: Collection[object],
     values: Iterable[float],
     *,
     title: str | None = None,
@@ -79,9 +79,10 @@ def bars(
     """One bar for each label. `before` is drawn in outline, and `full` is a whole bar's value."""
     values = list(values)
     outlines = [] if before is None else list(before)
+    as_many(len(labels), "labels", values=values, before=outlines or None)
     full = full or max([*values, *outlines], default=0) or 1
     cells = []
-    for i, (label, value) in enumerate(zip(labels, values, strict=True)):
+    for i, (label, value) in enumerate(zip(labels, values)):
         looks = [(value, f"background:{ORANGE if i in marked else BLUE}")]
         if outlines:
             looks.append((outlines[i], f"border:1.5px dashed {GREY}"))
@@ -108,6 +109,8 @@ def number_grid(
 ) -> Html:
     """A small matrix as numbers, blue where positive and orange where negative."""
     grid = np.atleast_2d(matrix)
+    as_many(len(grid), "rows", row_labels=row_labels)
+    as_many(grid.shape[1], "columns", column_labels=column_labels)
     full = full or float(np.abs(grid[np.isfinite(grid)]).max(initial=0)) or 1
 
     def cell(value: float) -> Html:

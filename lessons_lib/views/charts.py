@@ -6,6 +6,8 @@ import numpy as np
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
+from lessons_lib._arrays import float_array
+from lessons_lib._checks import as_many, not_empty, token_ids
 from lessons_lib._language import tr
 from lessons_lib.views.figures import LessonFigure, drawable, new_figure
 from lessons_lib.views.labels import visible
@@ -29,6 +31,7 @@ def line_chart(
     from_zero: bool = False,
 ) -> LessonFigure:
     """One line for each named series, against `x`."""
+    _check_series(series, np.size(x), "x")
     marker = "o" if np.size(x) <= 20 else None
     with new_figure() as (figure, axes):
         lines = [
@@ -56,6 +59,7 @@ def bar_chart(
     log_y: bool = False,
 ) -> LessonFigure:
     """A group of bars for each label, one bar for each named series, with its value on top."""
+    _check_series(series, len(labels), "labels")
     width = 0.8 / len(series)
     places = np.arange(len(labels))
     with new_figure() as (figure, axes):
@@ -71,11 +75,17 @@ def bar_chart(
     return figure
 
 
+def _check_series(series: Mapping[str, ArrayLike], n: int, of: str) -> None:
+    not_empty("series", series)
+    as_many(n, of, **{f"series[{name!r}]": np.ravel(values) for name, values in series.items()})
+
+
 def similarity_by_id(
     cosines: ArrayLike, own_id: int, related: Sequence[int], *, word: str, kind: str, title: str
 ) -> LessonFigure:
     """Every other token's cosine to `word`, against its id. `related` are the ids of a `kind`."""
-    values = np.asarray(cosines)
+    values = float_array("cosines", cosines, "vocabulary")
+    token_ids([own_id, *related], len(values), name="own_id, related")
     others = np.delete(np.arange(len(values)), own_id)
     beside = others[np.abs(others - own_id) <= 5]
     related = [i for i in related if i != own_id]

@@ -7,6 +7,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
+from lessons_lib._arrays import float_array
+from lessons_lib._checks import not_empty
 from lessons_lib._language import for_later, tr
 from lessons_lib.views.figures import LessonFigure, drawable, new_figure
 from lessons_lib.views.labels import visible
@@ -18,10 +20,11 @@ DIMENSION = for_later("dimension")
 
 def position_heat_map(table: ArrayLike, *, title: str, ylabel: str = DIMENSION) -> LessonFigure:
     """A table [n_positions, dim] on its side, so that each column is one position's vector."""
+    table = float_array("table", table, "n_positions", "dim")
     with new_figure(8, 3.4) as (figure, axes):
-        limit = np.abs(np.asarray(table)).max()
+        limit = np.abs(table).max()
         image = axes.imshow(
-            np.transpose(table),
+            table.T,
             cmap=SIGNED,
             vmin=-limit,
             vmax=limit,
@@ -35,6 +38,7 @@ def position_heat_map(table: ArrayLike, *, title: str, ylabel: str = DIMENSION) 
 
 def similarity_maps(tables: Mapping[str, ArrayLike], *, title: str, every: int = 1) -> LessonFigure:
     """Named square matrices of cosine similarity between the positions 0, every, 2 * every..."""
+    not_empty("tables", tables)
     with new_figure(8, 4.1, ncols=len(tables), sharey=True, squeeze=False) as (figure, (panels,)):
         for axes, (name, similarities) in zip(panels, tables.items()):
             end = every * np.shape(similarities)[0]
@@ -50,6 +54,7 @@ def attention_maps(
     tokens: Sequence[str | bytes], maps: Mapping[str, ArrayLike], *, title: str
 ) -> LessonFigure:
     """Named weight matrices side by side, on one scale from 0 to 1, with the diagonal outlined."""
+    not_empty("maps", maps)
     labels = [drawable(visible(token)) for token in tokens]
     with new_figure(8.5, 3.6, ncols=len(maps), sharey=True, squeeze=False) as (figure, (panels,)):
         for axes, (name, weights) in zip(panels, maps.items()):

@@ -75,12 +75,12 @@ def titled(title: str | None, *children: object) -> Html:
     return tag("div", *heading, *children)
 
 
-def stack(*parts: Html) -> Html:
+def stack(*parts: Html | str) -> Html:
     """Views one above the other."""
     return tag("div", *(tag("div", part) for part in parts), class_="tito-stack")
 
 
-def side_by_side(*parts: Html) -> Html:
+def side_by_side(*parts: Html | str) -> Html:
     """Views in a row, which wraps on a narrow page."""
     return tag("div", *(tag("div", part) for part in parts), class_="tito-row")
 

@@ -1,6 +1,5 @@
 """BPE one merge at a time: in training, and in encoding a piece."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
 
 from lessons_lib._language import for_later, tr
@@ -17,7 +16,7 @@ MAX_CANDIDATES = 6
 
 
 def pair_bars(
-    counts: Counter[Pair[str]], chosen: Pair[str] | None = None, *, title: str, top: int = 8
+    counts: Mapping[Pair[str], int], chosen: Pair[str] | None = None, *, title: str, top: int = 8
 ) -> Html:
     """The `top` most frequent pairs, with the `chosen` one first and marked."""
     pairs = sorted(counts, key=lambda pair: (-counts[pair], pair != chosen))[:top]

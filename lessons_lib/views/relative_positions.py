@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lessons_lib._arrays import Floats, Integers
+from lessons_lib._checks import not_empty
 from lessons_lib._language import tr
 from lessons_lib.views._shapes import box, line, shade, signed, words
 from lessons_lib.views.labels import visible
@@ -19,6 +20,7 @@ CELL = 31
 
 def distance_rulers(entries: Mapping[str, ArrayLike], *, title: str) -> Html:
     """A ruler for each named list of table entries, one for each distance from 0 upwards."""
+    not_empty("entries", entries)
     rulers = {name: np.asarray(row).tolist() for name, row in entries.items()}
     n = max(map(len, rulers.values()))
     unit, left, bottom = 820 / n, 8, 58 * len(rulers)

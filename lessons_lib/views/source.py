@@ -50,6 +50,8 @@ def source_view(obj: Any) -> Html:
 
 
 def _twins(plain: Any) -> list[Html]:
+    import lessons_lib.models  # noqa: F401  (it imports every entrance that has a twin)
+
     message = for_later("For speed, {entrance} runs a tuned twin of this instead: {twin}.")
     notes = []
     for entrance, tuned in TUNED_TWINS.get(plain, {}).items():

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from operator import countOf
 
-from lessons_lib._checks import string
+from lessons_lib._checks import not_empty, string
 from lessons_lib._language import tr, trn
 from lessons_lib.tokenization._pipeline.clusters import Cluster, clusters
 from lessons_lib.tokenization.costs import TokenCost
@@ -143,6 +143,7 @@ def _count(tokenizer: Tokenizer, ids: list[int]) -> str:
 
 def cost_table(costs: Mapping[str, Mapping[str, TokenCost]], *, title: str | None = None) -> Html:
     """`cost_by_language`'s result, with each language's tokens as a multiple of the first's."""
+    not_empty("costs", costs)
     first, *others = next(iter(costs.values()))
     rows = []
     for name, cost in costs.items():

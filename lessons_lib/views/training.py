@@ -1,7 +1,6 @@
 """Pictures of training: the curve as it falls, and the race of the position schemes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from reprlib import repr as brief
 from uuid import uuid4
 
 import numpy as np
@@ -83,8 +82,6 @@ def watch(snapshots: Iterable[Snapshot]) -> list[Snapshot]:
     """
     from IPython.display import display
 
-    if not isinstance(snapshots, Iterable):
-        raise ValueError(tr("snapshots must be what train gives, not {it}", it=brief(snapshots)))
     history: list[Snapshot] = []
     screen = uuid4().hex
     with progress_bar(tr("Steps")) as progress:
@@ -104,7 +101,7 @@ def watch(snapshots: Iterable[Snapshot]) -> list[Snapshot]:
 def by_scheme(results: Iterable[Result]) -> dict[str, list[Result]]:
     """Each scheme's runs, one for each seed."""
     runs: dict[str, list[Result]] = {}
-    for result in results if isinstance(results, Iterable) else [results]:
+    for result in results:
         runs.setdefault(instance(tr("each of results"), result, Result).name, []).append(result)
     if not runs:
         raise ValueError(tr("results is empty; let the race finish at least one run"))

@@ -1,5 +1,5 @@
 """Interactive widgets. Each wires a few controls to a view."""
 
-import lazy_loader
+from lessons_lib.views._entrances import lazy_entrances
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = lazy_entrances(__name__, __file__)

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from math import gcd
 from typing import Any
 
-from lessons_lib._arrays import Floats
+from lessons_lib._arrays import Floats, float_array
 from lessons_lib._language import tr
 from lessons_lib.embeddings import cosine_similarity, nearest, project_2d, unit_length
 from lessons_lib.models.story_words import word_id
 from lessons_lib.models.tiny import Snapshot
 from lessons_lib.tokenization import Tokenizer
-from lessons_lib.tokenization.protocol import after_a_space
+from lessons_lib.tokenization.protocol import after_a_space, checked_tokenizer
 from lessons_lib.views.markup import Html, note, side_by_side, stack, tag
 from lessons_lib.views.neighbours import loss_so_far, neighbour_bars, neighbour_table
 from lessons_lib.views.word_maps import word_map
@@ -22,7 +22,8 @@ NEIGHBOURS = 8
 
 def neighbours_widget(tokenizer: Tokenizer, table: Floats, word: str) -> Explorer:
     """The neighbours of `word`, which the learner can edit, in a model's embedding `table`."""
-    table = table[: tokenizer.vocab_size]  # some tables have spare rows
+    size = checked_tokenizer(tokenizer).vocab_size
+    table = float_array("table", table, "vocabulary", "dim")[:size]  # some have spare rows
 
     def listing(found: list[tuple[int, Any]], title: str) -> Html:
         return neighbour_table([(i, tokenizer.token_bytes(i), c) for i, c in found], title=title)

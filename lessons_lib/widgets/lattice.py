@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from reprlib import repr as brief
 
-from lessons_lib._checks import finite_number, string
+from lessons_lib._checks import string
 from lessons_lib._language import for_later, tr
 from lessons_lib.views.labels import visible
 from lessons_lib.views.lattice import cuts_table, lattice_view
@@ -17,7 +17,7 @@ CUTS_SHOWN = 4
 
 def lattice_widget(word: str, probabilities: Mapping[str, float]) -> Explorer:
     """The lattice of `word`, which the learner can edit, with a slider for each piece."""
-    if not isinstance(probabilities, Mapping) or not 0 < len(probabilities) <= MAX_PIECES:
+    if not 0 < len(probabilities) <= MAX_PIECES:
         message = for_later(
             "probabilities must be a dict of 1 to {most} pieces, not {probabilities}"
         )
@@ -30,10 +30,9 @@ def lattice_widget(word: str, probabilities: Mapping[str, float]) -> Explorer:
         now = {names[name]: probability for name, probability in sliders.items()}
         return stack(lattice_view(word, now), cuts_table(word, now, top=CUTS_SHOWN))
 
-    controls = {"word": text_box(tr("Word"), string("word", word))}
+    controls = {"word": text_box(tr("Word"), word)}
     for name, piece in names.items():
-        probability = finite_number(f"probabilities[{piece!r}]", probabilities[piece])
-        if not LEAST <= probability <= 1:
+        if not LEAST <= (probability := float(probabilities[piece])) <= 1:
             message = for_later("probabilities must be from {least} to 1, not {probability}")
             raise ValueError(tr(message, least=LEAST, probability=probability))
         controls[name] = slider(visible(piece), probability, LEAST, 1.0, 0.01)

@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from functools import lru_cache
 from inspect import isgeneratorfunction
 from itertools import islice, takewhile
-from reprlib import repr as brief
 from typing import Any
 
 import numpy as np
 
 from lessons_lib._checks import token_ids
 from lessons_lib._language import for_later, tr
-from lessons_lib.generation import LanguageModel, generate
+from lessons_lib.generation import LanguageModel, generate, vocab_size_of
 from lessons_lib.models import PretrainedModel
 from lessons_lib.models.remembering import RememberingModel
 from lessons_lib.sampling import next_token_probs, sample, softmax
@@ -47,7 +46,7 @@ def playground_widget(
     and `write(model, ids, sampler, length)`, which yields text. The samplers' menu opens on the
     sliders, and the others on their first entry.
     """
-    pretrained = isinstance(model, PretrainedModel)
+    vocab_size, pretrained = vocab_size_of(model, needs="start"), isinstance(model, PretrainedModel)
     if (embeds or positions or attends) and not pretrained:
         message = for_later("those pieces can be swapped only in a pretrained model, not {model!r}")
         raise ValueError(tr(message, model=model))
@@ -55,14 +54,14 @@ def playground_widget(
     own = {tr("the model's own"): False}
     inner = own if pretrained else {tr("this model has none"): False}
     menus = {
-        "encode": choice(tr("Tokenize"), _menu("encoders", encoders) or own),
-        "embed": choice(tr("Embed"), _menu("embeds", embeds) or inner),
-        "position": choice(tr("Position"), _menu("positions", positions) or inner),
-        "attend": choice(tr("Attend"), _menu("attends", attends) or inner),
-        "sampler": choice(tr("Sample"), {tr("the sliders"): False} | _menu("samplers", samplers)),
-        "write": choice(tr("Stream"), _menu("writers", writers) or own),
+        "encode": choice(tr("Tokenize"), _menu(encoders) or own),
+        "embed": choice(tr("Embed"), _menu(embeds) or inner),
+        "position": choice(tr("Position"), _menu(positions) or inner),
+        "attend": choice(tr("Attend"), _menu(attends) or inner),
+        "sampler": choice(tr("Sample"), {tr("the sliders"): False} | _menu(samplers)),
+        "write": choice(tr("Stream"), _menu(writers) or own),
     }
-    sliders = sampling_controls(model.tokenizer.vocab_size, temperature=0.7, top_k=50)
+    sliders = sampling_controls(vocab_size, temperature=0.7, top_k=50)
     sliders["seed"] = slider(tr("Seed"), 0, 0, 20)
     controls = {"prompt": text_box(tr("Prompt"), prompt, live=False), **menus, **sliders}
     controls["length"] = slider(tr("New tokens"), 30, 1, MAX_NEW_TOKENS)
@@ -164,12 +163,8 @@ def _prompt_ids(model: RememberingModel, prompt: str, encode: Any, length: int) 
     return ids
 
 
-def _menu(argument: str, pieces: Pieces) -> dict[str, Any]:
-    pieces = {} if pieces is None else pieces
-    if not isinstance(pieces, Mapping) or not all(map(callable, pieces.values())):
-        message = for_later("{argument} must map names to functions, not be {pieces}")
-        raise ValueError(tr(message, argument=argument, pieces=brief(pieces)))
-    return {name: _blamed(name, function) for name, function in pieces.items()}
+def _menu(pieces: Pieces) -> dict[str, Any]:
+    return {name: _blamed(name, function) for name, function in (pieces or {}).items()}
 
 
 def _blamed(name: str, function: Piece) -> Piece:

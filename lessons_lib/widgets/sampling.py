@@ -10,7 +10,7 @@ import numpy as np
 
 from lessons_lib._arrays import Floats, checked_rng
 from lessons_lib._language import for_later, tr
-from lessons_lib.generation import LanguageModel, generate
+from lessons_lib.generation import LanguageModel, generate, vocab_size_of
 from lessons_lib.models.remembering import RememberingModel
 from lessons_lib.sampling import next_token_probs, sample
 from lessons_lib.sampling.checks import checked_settings
@@ -26,6 +26,7 @@ CANDIDATES = 8
 
 def pipeline_widget(model: LanguageModel, text: str) -> Explorer:
     """`text` as tokens, what `model` adds to it, and its probabilities for the token after that."""
+    vocab_size_of(model, needs="start")
 
     def draw(text: str, count: int) -> Html:
         check_length(text, MAX_CHARACTERS)
@@ -67,6 +68,7 @@ def next_token_widget(
 
     The model runs only when the text changes. `rng=None` takes a fresh generator.
     """
+    vocab_size = vocab_size_of(model, needs="start")
     generator = np.random.default_rng() if rng is None else checked_rng(rng)
     remembering, spell = RememberingModel(model), model.tokenizer.token_bytes
     given: list[int] = []
@@ -125,7 +127,7 @@ def next_token_widget(
         control.layout = {"width": "86px", "padding": "0 2px"}
     controls = {"prompt": text_box(tr("Prompt"), prompt, live=False)}
     controls["prompt"].layout.width = "804px"
-    controls |= sampling_controls(model.tokenizer.vocab_size, **opening)
+    controls |= sampling_controls(vocab_size, **opening)
     rows = [_row("", actions), _row(tr("Or pick one"), picks)]
     widget = Explorer(draw, controls, height=350, extras=rows)
     return widget

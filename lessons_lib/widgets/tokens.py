@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from lessons_lib._checks import string
 from lessons_lib._language import tr
 from lessons_lib.tokenization.hangul import to_nfc, to_nfd
 from lessons_lib.tokenization.protocol import Tokenizer, checked_tokenizer, checked_tokenizers
@@ -16,7 +15,7 @@ def token_viewer_widget(tokenizer: Tokenizer, text: str) -> Explorer:
     """`text`, which the learner can edit, as `tokenizer` cuts it."""
     checked_tokenizer(tokenizer)
     controls = {
-        "text": text_box(tr("Text"), string("text", text), rows=2),
+        "text": text_box(tr("Text"), text, rows=2),
         "show_bytes": tick_box(tr("Show every token's bytes"), True),
         "allow_special": tick_box(tr("Allow special tokens"), False),
     }
@@ -32,7 +31,7 @@ def tokenizer_comparison_widget(tokenizers: Mapping[str, Tokenizer], text: str) 
 
     forms = {tr("As typed"): str, tr("NFC: composed"): to_nfc, tr("NFD: decomposed"): to_nfd}
     controls = {
-        "text": text_box(tr("Text"), string("text", text), rows=2),
+        "text": text_box(tr("Text"), text, rows=2),
         "form": choice(tr("Form"), forms),
         "show_bytes": tick_box(tr("Show every token's bytes"), False),
     }

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lessons_lib._language import tr
-from lessons_lib.generation import LanguageModel
+from lessons_lib.generation import LanguageModel, vocab_size_of
 from lessons_lib.scoring import token_losses
 from lessons_lib.tokenization import load_tokenizer
 from lessons_lib.views.markup import Html
@@ -45,6 +45,7 @@ def sliding_window_widget(text: str) -> Explorer:
 
 def surprise_widget(model: LanguageModel, text: str) -> Explorer:
     """Score `text`, which the learner can edit, token by token."""
+    vocab_size_of(model, needs="logits")
 
     def draw(text: str) -> Html:
         ids = model.tokenizer.encode(text)

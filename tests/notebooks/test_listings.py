@@ -8,19 +8,7 @@ import pytest
 
 from lessons_lib import attention, positions, windows
 from lessons_lib._checks import whole_number
-from tests.notebooks.lessons import LESSONS, read
-
-
-def listings(path):
-    """All that the lesson passes to `show_source`."""
-    code = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "code")
-    nodes, names = list(ast.walk(ast.parse(code))), {}
-    for node in nodes:
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("lessons_lib"):
-            exec(ast.unparse(node), names)
-    for node in nodes:
-        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("show_source"):
-            yield eval(ast.unparse(node.args[0]), names)
+from tools.notebooks import LESSONS, listings
 
 
 def clutter(shown):
@@ -50,7 +38,7 @@ def test_no_listing_checks_its_input(path):
 
 def test_clutter_is_noticed():
     assert any(line.startswith("raise") for line in clutter(whole_number))
-    assert {"float_array", "pair_angles", "_layout"} <= set(clutter(positions.rope))
+    assert {"_pairs", "pair_angles", "_layout"} <= set(clutter(positions.rope))
 
 
 def test_an_entrance_shows_its_plain_version():

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lessons_lib.sampling import draw, next_token_probs, penalise_repeats, sample, softmax
+from lessons_lib.sampling import next_token_probs, penalise_repeats, sample, softmax
+from lessons_lib.sampling.plain import draw
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -13,7 +13,7 @@ from lessons_lib.generation import generate
 from lessons_lib.models import load_model
 from lessons_lib.models.ngram import NGramModel
 from lessons_lib.views.sampling import continuations
-from lessons_lib.widgets.playground import playground_widget
+from lessons_lib.widgets import playground_widget
 from tests.models.checkpoints import write_model
 
 PROMPT = "Once"
