@@ -75,6 +75,12 @@ def three_heads_have_three_habits(model, noted, maps, ids, prose):
     assert (np.diagonal(right, -1)[1:] > 0.9).all()
 
 
+@after("maps", downloads=True)
+def the_tuned_twin_gives_the_outputs_of_the_listing(model, attend, ids, prose):
+    assert "a tuned twin of them, which gives the same outputs" in prose["source"]
+    assert np.allclose(model.replace(attend=attend).logits(ids), model.logits(ids), atol=1e-2)
+
+
 @after("swap")
 def outputs_move_with_their_words(first, second, order, swapped, gpt2):
     assert " ".join(swapped) == "the dog ate Tom"
