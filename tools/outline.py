@@ -164,6 +164,9 @@ def stale(language, root=ROOT):
 
 
 if __name__ == "__main__":
+    from tools.translation.catalogues import compile_all  # here, as it imports this file
+
+    compile_all()
     for language in LANGUAGES:
         for path, text in stale(language).items():
             path.write_text(text, encoding="utf-8", newline="\n")
