@@ -37,12 +37,8 @@ def ntk_speeds(speeds: ArrayLike, factor: float) -> Floats:
 def llama3_speeds(
     speeds: ArrayLike, factor: float, trained_length: int, *, few: float = 1, many: float = 4
 ) -> Floats:
-    factor, length = (
-        positive_number("factor", factor),
-        whole_number("trained_length", trained_length),
-    )
-    _check_ramp(few, many)
-    return plain.llama3_speeds(_speeds(speeds), factor, length, few=few, many=many)
+    ramp = _ramp(speeds, factor, trained_length, few, many)
+    return plain.llama3_speeds(*ramp, few=few, many=many)
 
 
 @entrance_to(plain.yarn_speeds)
@@ -55,14 +51,8 @@ def yarn_speeds(
     many: float = 32,
     whole_pairs: bool = True,
 ) -> Floats:
-    factor, length = (
-        positive_number("factor", factor),
-        whole_number("trained_length", trained_length),
-    )
-    _check_ramp(few, many)
-    return plain.yarn_speeds(
-        _speeds(speeds), factor, length, few=few, many=many, whole_pairs=whole_pairs
-    )
+    ramp = _ramp(speeds, factor, trained_length, few, many)
+    return plain.yarn_speeds(*ramp, few=few, many=many, whole_pairs=whole_pairs)
 
 
 @entrance_to(plain.yarn_attention_factor)
@@ -82,6 +72,8 @@ def _speeds(value: Any) -> Floats:
     return speeds
 
 
-def _check_ramp(few: float, many: float) -> None:
+def _ramp(speeds: Any, factor: Any, length: Any, few: Any, many: Any) -> tuple[Floats, float, int]:
     if positive_number("few", few) >= finite_number("many", many):
         raise ValueError(tr("many must be above few, {few:g}, not {many:g}", few=few, many=many))
+    length = whole_number("trained_length", length)
+    return _speeds(speeds), positive_number("factor", factor), length

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 MARKS = {" ": "␣", "\n": "↵", "\t": "⇥"}
 LONGEST = 14
@@ -31,6 +32,7 @@ def code_point(character: str) -> str:
     return f"⟨U+{ord(character):04X}⟩"
 
 
+@lru_cache(maxsize=4096)
 def _visible_character(character: str) -> str:
     if character in MARKS:
         return MARKS[character]

@@ -18,7 +18,7 @@ from lessons_lib.sampling import next_token_probs, sample, softmax
 from lessons_lib.views.blocks import token_chips
 from lessons_lib.views.markup import Html, stack, tag
 from lessons_lib.views.sampling import probability_bars, written_text
-from lessons_lib.widgets._explorer import Explorer, choice, slider, text_box
+from lessons_lib.widgets._explorer import Explorer, check_length, choice, slider, text_box
 from lessons_lib.widgets.sampling import sampling_controls, settings
 
 Piece = Callable[..., Any]
@@ -150,8 +150,7 @@ def _decoder_after(model: LanguageModel, ids: list[int]) -> Any:
 
 
 def _prompt_ids(model: RememberingModel, prompt: str, encode: Any, length: int) -> list[int]:
-    if len(prompt) > MAX_CHARACTERS:
-        raise ValueError(tr("Shorten the prompt to {n} characters or fewer.", n=MAX_CHARACTERS))
+    check_length(prompt, MAX_CHARACTERS)
     ids = model.tokenizer.encode(prompt)  # its refusals are better worded than a learner's KeyError
     if encode:
         ids = token_ids(

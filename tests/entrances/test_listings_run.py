@@ -123,6 +123,7 @@ def test_each_listing_runs_or_its_caption_names_the_twin_that_does(path, traces)
             assert plain.__name__.rpartition(".")[2] in used, f"nothing runs {plain}"
 
 
+@pytest.mark.extended
 def test_the_caption_names_the_twin_in_korean_too():
     with speaking("ko"):
         caption = repr(source_view(sampling.filtered_probs))

@@ -5,6 +5,7 @@ import pkgutil
 import traceback
 from datetime import UTC, datetime
 from functools import partial
+from unittest import mock
 
 import ipywidgets
 
@@ -85,6 +86,12 @@ def drive(widget):
         restore()
 
     def restore():
+        with mock.patch.object(Explorer, "redraw"):  # once will do, and not after each dial
+            turn_back()
+        widget.redraw()
+        turn_back()  # a slider whose top end had moved
+
+    def turn_back():
         for dial, value in opening:
             if value in ends(dial) or hasattr(dial, "max"):
                 dial.value = value
