@@ -1,17 +1,18 @@
 """A language model made by counting which token follows which."""
 
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from lessons_lib._arrays import Floats
+from lessons_lib._arrays import Floats, Integers
 from lessons_lib._checks import ids_to_read, positive_number, string, token_ids, whole_number
 from lessons_lib._language import for_later, tr
+from lessons_lib.models._counts import Counts
 from lessons_lib.text import load_stories
 from lessons_lib.tokenization import BPETokenizer, Tokenizer, learn_merges
 from lessons_lib.tokenization.patterns import split_text
@@ -21,6 +22,7 @@ __all__ = ["NGramModel"]
 END_TOKEN = "<|endoftext|>"
 NO_END_TOKEN = for_later("tokenizer must have the special token {token}, to end texts with")
 STORY_MERGES = 2000
+_MAX_SCRIPTS = 1000  # the names of Unicode's letters begin with some 200 words
 
 
 class Context(NamedTuple):
@@ -28,11 +30,8 @@ class Context(NamedTuple):
 
     # Of the latest letter, such as "HANGUL". Languages share their punctuation, so without this
     # a story would change language after a full stop, a line end and a quotation mark.
-    script: str
-    ids: tuple[int, ...]
-
-    def shortest_first(self) -> list["Context"]:
-        return [Context(self.script, self.ids[start:]) for start in range(len(self.ids), -1, -1)]
+    script: int  # its number in the model, and 0 before any letter
+    ids: tuple[int, ...]  # the latest first
 
 
 class NGramModel:
@@ -68,21 +67,24 @@ class NGramModel:
         if len(end_ids := tokenizer.encode(END_TOKEN, allow_special=True)) != 1:
             raise ValueError(tr(NO_END_TOKEN, token=END_TOKEN))
         self.end_id = end_ids[0]
-        self._scripts: dict[int, str] = {}
-        counts: defaultdict[Context, Counter[int]] = defaultdict(Counter)
+        self._script_numbers = {"": 0}
+        self._scripts = {self.end_id: 0}  # of each token met so far
+        ids = [self.end_id]
         for text in [texts] if isinstance(texts, str) else texts:
-            ids = tokenizer.encode(string(tr("each of texts"), text), allow_special=allow_special)
-            context = self._opening()
-            for token_id in [*ids, self.end_id]:
-                for shorter in context.shortest_first():
-                    counts[shorter][token_id] += 1
-                context = self._after(context, [token_id])
-        self._counts = dict(counts)
+            ids += tokenizer.encode(string(tr("each of texts"), text), allow_special=allow_special)
+            ids.append(self.end_id)
+        stream = np.array(ids)
+        size = max(tokenizer.vocab_size, _MAX_SCRIPTS)
+        self._counts = Counts(self._contexts(stream[:-1]), stream[1:], size)
 
     def followers(self, ids: Sequence[int]) -> Counter[int]:
         """How often each token followed the last `order` - 1 of `ids`; empty if they are new."""
         context = self._after(self._opening(), token_ids(ids, self.tokenizer.vocab_size))
-        return Counter(self._counts.get(context, ()))
+        seen = list(self._counts.along([context.script, *context.ids]))
+        if len(seen) < self.order:
+            return Counter()
+        followers, counts = seen[-1]
+        return Counter(dict(zip(followers.tolist(), counts.tolist())))
 
     def logits(self, ids: Sequence[int]) -> Floats:
         """[len(ids), vocabulary], float32: the log-probabilities of the token after each id."""
@@ -107,27 +109,42 @@ class NGramModel:
 
     def _log_probs(self, context: Context) -> Floats:
         probs = np.full(self.tokenizer.vocab_size, 1 / self.tokenizer.vocab_size)
-        for shorter in context.shortest_first():
-            if seen := self._counts.get(shorter):
-                probs *= self.backoff
-                probs[np.fromiter(seen, int)] += np.fromiter(seen.values(), float)
-                probs /= probs.sum()
+        for followers, counts in self._counts.along([context.script, *context.ids]):
+            probs *= self.backoff
+            probs[followers] += counts
+            probs /= probs.sum()
         # A long context of a high order could otherwise round a probability down to zero.
         return np.asarray(np.log(np.maximum(probs, np.finfo(float).tiny)), dtype=np.float32)
 
     def _opening(self) -> Context:
-        return Context("", (self.end_id,) * (self.order - 1))
+        return Context(0, (self.end_id,) * (self.order - 1))
 
     def _after(self, context: Context, ids: Iterable[int]) -> Context:
         for token_id in ids:
             if token_id == self.end_id:
                 context = self._opening()
                 continue
-            if token_id not in self._scripts:
-                self._scripts[token_id] = _script(self.tokenizer.decode([token_id]))
-            script = self._scripts[token_id] or context.script
-            context = Context(script, (*context.ids, token_id)[1:])
+            script = self._script_of(token_id) or context.script
+            context = Context(script, (token_id, *context.ids)[:-1])
         return context
+
+    def _contexts(self, ids: Integers) -> Iterator[Integers]:
+        """What `_after` gives after each of `ids`, by columns. The first id is the end token."""
+        script_of = np.zeros(self.tokenizer.vocab_size, np.int64)
+        met = np.flatnonzero(np.bincount(ids))
+        script_of[met] = [self._script_of(token_id) for token_id in met.tolist()]
+        scripts, at_end = script_of[ids], ids == self.end_id
+        latest_letter = np.maximum.accumulate(np.arange(len(ids)) * (at_end | (scripts > 0)))
+        yield scripts[latest_letter]
+        for _ in range(self.order - 1):
+            yield ids
+            ids = np.where(at_end, self.end_id, np.roll(ids, 1))
+
+    def _script_of(self, token_id: int) -> int:
+        if token_id not in self._scripts:
+            name, numbers = _script(self.tokenizer.decode([token_id])), self._script_numbers
+            self._scripts[token_id] = numbers.setdefault(name, len(numbers))
+        return self._scripts[token_id]
 
 
 class NGramRun:
@@ -174,5 +191,5 @@ def whole_character_tokenizer(texts: Sequence[str], num_merges: int) -> BPEToken
 
 def _script(text: str) -> str:
     """The writing system of the last letter, such as "LATIN"; "" if there is no letter."""
-    letters = [character for character in text if character.isalpha()]
-    return unicodedata.name(letters[-1], "").partition(" ")[0] if letters else ""
+    letter = next(filter(str.isalpha, reversed(text)), None)
+    return unicodedata.name(letter, "").partition(" ")[0] if letter else ""

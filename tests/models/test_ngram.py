@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from lessons_lib.generation import generate
 from lessons_lib.models import load_model
-from lessons_lib.models.ngram import NGramModel, story_model
+from lessons_lib.models.ngram import NGramModel, story_model, whole_character_tokenizer
 from lessons_lib.scoring import loss
 from lessons_lib.text import load_corpus, load_held_out, load_stories
 from lessons_lib.tokenization import BPETokenizer
@@ -92,6 +93,27 @@ def test_any_text_has_a_finite_loss_and_feeding_equals_scoring(text):
     np.testing.assert_allclose(np.exp(logits).sum(axis=1), 1, rtol=1e-5)
     np.testing.assert_array_equal([run.feed([i]) for i in ids], logits)
     np.testing.assert_array_equal(model.start().feed(ids[:-1]), logits[-2])
+
+
+@settings(max_examples=40)
+@given(st.lists(st.text("ab.яю$", max_size=8), max_size=3), st.integers(1, 5))
+def test_its_counts_are_those_of_a_plain_count(texts, order):
+    tokenizer = whole_character_tokenizer(["ab.яю"], 0)
+    texts = [text.replace("$", "<|endoftext|>") for text in texts]
+    model, counted = NGramModel(tokenizer, texts, order=order, allow_special=True), {}
+
+    def context(text):
+        letters = text.replace(".", "")
+        return letters and letters[-1].isascii(), text.rjust(order)[::-1][: order - 1]
+
+    stories = [story for text in texts for story in text.split("<|endoftext|>")]
+    for story in stories:
+        for at, token_id in enumerate([*tokenizer.encode(story), model.end_id]):
+            counted.setdefault(context(story[:at]), Counter())[token_id] += 1
+    for text in [*stories, "bя.a."]:
+        for at in range(len(text) + 1):
+            wanted = counted.get(context(text[:at]), {})
+            assert model.followers(tokenizer.encode(text[:at])) == wanted
 
 
 def test_runs_do_not_share_their_text(model):
