@@ -115,7 +115,7 @@ def fetch(repo_id: str, filename: str) -> Path:
         FileNotFoundError: the hub has no such model or file.
         PermissionError: the hub, or a filter on the way to it, refuses the file.
     """
-    from huggingface_hub import constants, try_to_load_from_cache
+    from huggingface_hub import constants
 
     string("filename", filename)
     if not REPO_ID.fullmatch(string("repo_id", repo_id)):
@@ -123,14 +123,15 @@ def fetch(repo_id: str, filename: str) -> Path:
             "repo_id must be a hub id such as 'distilbert/distilgpt2', not {repo_id!r}"
         )
         raise ValueError(tr(message, repo_id=repo_id))
-    # The client's note of the commit that an earlier file came from.
-    earlier = Path(constants.HF_HUB_CACHE, f"models--{repo_id.replace('/', '--')}", "refs", "main")
+    # The cache's layout is documented, and reading it here saves importing most of the client.
+    folder = Path(constants.HF_HUB_CACHE, f"models--{repo_id.replace('/', '--')}")
+    earlier = folder / "refs" / "main"  # the commit that an earlier file came from
     revision = PINNED.get(repo_id) or (earlier.read_text("ascii") if earlier.is_file() else "main")
-    cached = try_to_load_from_cache(repo_id, filename, revision=revision)
-    if isinstance(cached, str):
-        return Path(cached)
+    if (cached := folder / "snapshots" / revision / filename).is_file():
+        return cached
     # The cache remembers some files that do not exist, and we know what our pinned commits lack.
-    if cached is not None or (repo_id in PINNED and filename == "chat_template.jinja"):
+    noted_absent = (folder / ".no_exist" / revision / filename).is_file()
+    if noted_absent or (repo_id in PINNED and filename == "chat_template.jinja"):
         message = for_later("{repo_id} has no file {filename} on the hub")
         raise FileNotFoundError(tr(message, repo_id=repo_id, filename=filename))
     if constants.HF_HUB_OFFLINE:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from tools.benchmarks.transformers_peer import processors
+
 STORED = Path(__file__).with_suffix(".json")
 SEEN = [0, 3, 3, 5, 11]  # the ids that the repetition penalty covers
 
@@ -33,22 +35,6 @@ def cases():
         {"temperature": 1.3, "top_k": 1000, "top_p": 0.95, "min_p": 0.01},
     ]:
         yield {"size": 50_257, "penalty": 1.2, "filters": filters}
-
-
-def processors(temperature=1.0, top_k=None, top_p=None, min_p=None, penalty=1.0):
-    """The processors that transformers' own `generate` would run, in its own order."""
-    from transformers import GenerationConfig, GPT2Config, GPT2LMHeadModel
-
-    host = GPT2LMHeadModel(GPT2Config(n_layer=0, n_embd=2, n_head=1, n_positions=2))
-    config = GenerationConfig(
-        do_sample=True,
-        temperature=temperature,
-        top_k=top_k or 0,
-        top_p=top_p or 1.0,
-        min_p=min_p,
-        repetition_penalty=penalty,
-    )
-    return host._get_logits_processor(config, input_ids_seq_length=1, device="cpu")
 
 
 def peer_probs(logits, **settings):

@@ -11,7 +11,6 @@ from lessons_lib.models._fast import llama as fast
 from lessons_lib.models._loading.checkpoint import Checkpoint
 from lessons_lib.models._loading.config import Config
 from lessons_lib.models._loading.rope import read_rotation
-from lessons_lib.models._loading.weights import as_columns
 from lessons_lib.models.llama import Block, Llama, RMSNorm
 
 _QWEN = {
@@ -61,8 +60,7 @@ def load_llama(checkpoint: Checkpoint) -> Llama:
     weights, shared = checkpoint.read_shared("model.", "embed_tokens.weight", vocab_size, dim, tied)
 
     def matrix(part: str, n_in: int, **n_out: int) -> Floats:
-        stored = (weights.take(f"{part}.{name}.weight", n, n_in) for name, n in n_out.items())
-        return as_columns(*stored)
+        return weights.take_columns(n_in, {f"{part}.{name}.weight": n for name, n in n_out.items()})
 
     def bias(part: str, **n_out: int) -> Floats:
         stored = [weights.take(f"{part}.{name}.bias", n) for name, n in n_out.items()]

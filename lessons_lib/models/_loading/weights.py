@@ -1,75 +1,58 @@
-"""A model's weights."""
+"""A model's weights, copied once: from their safetensors files to where they stay."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import json
+import math
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from lessons_lib._arrays import Floats
 from lessons_lib._language import for_later, tr
 
-_BAND = 128  # rows to transpose at a time, few enough to stay in the processor's cache
+_BAND = 100_000  # numbers to read at a time, few enough to be transposed in the processor's cache
+_LINE = 16  # numbers in a line of that cache; every weight begins on one
 _HEAD = "lm_head.weight"
-_FLOAT_TYPES = ("F32", "F16", "BF16")
+_FLOAT_TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}  # NumPy has no bfloat16
 # Masks and angles that older files store beside the weights. We compute our own.
 _NOT_WEIGHTS = (".attn.bias", ".attn.masked_bias", ".rotary_emb.inv_freq")
 
 
+class _Stored(NamedTuple):
+    path: Path
+    offset: int
+    dtype: str
+    shape: list[int]
+
+
 class Weights:
-    """The tensors of safetensors files, read one at a time so that loading takes little room."""
+    """Each is given as read-only float32, so that no replaced piece can spoil the original."""
 
     def __init__(self, paths: list[Path], prefix: str, origin: str) -> None:
-        import ml_dtypes  # noqa: F401  (it teaches NumPy, and so safetensors, bfloat16)
-
         self._origin = origin
-        self._unread: dict[str, tuple[Path, str]] = {}
-        for path in paths:
-            with _open_tensors(path) as file:
-                stored = file.keys()
-            names = [name for name in stored if not name.endswith(_NOT_WEIGHTS)]
-            self._unread |= {name.removeprefix(prefix): (path, name) for name in names}
+        self._unread = {
+            name.removeprefix(prefix): stored
+            for path in paths
+            for name, stored in _contents(path).items()
+            if not name.endswith(_NOT_WEIGHTS)
+        }
+        # The system hands out one large block several times sooner than many small ones.
+        sizes = [math.prod(stored.shape) + _LINE for stored in self._unread.values()]
+        block = np.empty(sum(sizes) + max(sizes, default=0) + _LINE, np.float32)
+        self._room = block[-block.ctypes.data // 4 % _LINE :]
 
     def take(self, name: str, *shape: int) -> Floats:
-        """One weight as read-only float32, so that no replaced piece can spoil the original."""
-        if name not in self._unread:
-            raise ValueError(tr("{origin} lacks the weight {name}", origin=self._origin, name=name))
-        path, stored_name = self._unread.pop(name)
-        with _open_tensors(path) as file:
-            header = file.get_slice(stored_name)
-            if header.get_dtype() not in _FLOAT_TYPES:
-                message = for_later(
-                    "the weight {name} of {origin} is {dtype}, which is not implemented; it "
-                    "must be one of {allowed}"
-                )
-                raise ValueError(
-                    tr(
-                        message,
-                        name=name,
-                        origin=self._origin,
-                        dtype=header.get_dtype(),
-                        allowed=", ".join(_FLOAT_TYPES),
-                    )
-                )
-            if header.get_shape() != list(shape):
-                message = for_later(
-                    "the weight {name} of {origin} has the shape {shape}, where its config "
-                    "calls for {other}"
-                )
-                raise ValueError(
-                    tr(
-                        message,
-                        name=name,
-                        origin=self._origin,
-                        shape=header.get_shape(),
-                        other=list(shape),
-                    )
-                )
-            weight: Floats = file.get_tensor(stored_name).astype(np.float32)
-        weight.flags.writeable = False
-        return weight
+        return self._as_stored(self._pop(name, *shape))
+
+    def take_columns(self, n_in: int, n_out: dict[str, int]) -> Floats:
+        """The named matrices, stored [out, in], as one matrix [in, every out].
+
+        Writing a token is a vector times every matrix, so its speed is that of reading memory.
+        OpenBLAS reads this layout faster than its transpose, and one matrix faster than several.
+        """
+        return self._as_columns([self._pop(name, n, n_in) for name, n in n_out.items()])
 
     def take_tables(self, name: str, *shape: int, tied: bool) -> tuple[Floats, Floats]:
         """The embeddings, and the matrix [dim, vocabulary] that scores the next token.
@@ -79,9 +62,9 @@ class Weights:
         """
         if tied and name not in self._unread and _HEAD in self._unread:
             name = _HEAD
-        embeddings = self.take(name, *shape)
-        head = embeddings if tied and _HEAD not in self._unread else self.take(_HEAD, *shape)
-        return embeddings, as_columns(head)
+        embeddings = self._pop(name, *shape)
+        head = embeddings if tied and _HEAD not in self._unread else self._pop(_HEAD, *shape)
+        return self._as_stored(embeddings), self._as_columns([head])
 
     def check_all_taken(self) -> None:
         if self._unread:
@@ -92,31 +75,72 @@ class Weights:
                 tr(message, origin=self._origin, n=len(self._unread), unread=min(self._unread))
             )
 
+    def _pop(self, name: str, *shape: int) -> _Stored:
+        about = {"name": name, "origin": self._origin}
+        if (stored := self._unread.pop(name, None)) is None:
+            raise ValueError(tr("{origin} lacks the weight {name}", **about))
+        if stored.dtype not in _FLOAT_TYPES:
+            message = for_later(
+                "the weight {name} of {origin} is {dtype}, which is not implemented; it "
+                "must be one of {allowed}"
+            )
+            allowed = ", ".join(_FLOAT_TYPES)
+            raise ValueError(tr(message, **about, dtype=stored.dtype, allowed=allowed))
+        if stored.shape != list(shape):
+            message = for_later(
+                "the weight {name} of {origin} has the shape {shape}, where its config "
+                "calls for {other}"
+            )
+            raise ValueError(tr(message, **about, shape=stored.shape, other=list(shape)))
+        return stored
 
-def as_columns(*matrices: Floats) -> Floats:
-    """Matrices stored [out, in], as one matrix [in, every out] that is laid out row by row.
+    def _as_stored(self, stored: _Stored) -> Floats:
+        weight = self._allot(*stored.shape)
+        _read_into(weight, stored)
+        weight.flags.writeable = False
+        return weight
 
-    Writing a token is a vector times every matrix, so its speed is that of reading memory.
-    OpenBLAS reads this layout faster than its transpose, and one wide matrix faster than several.
+    def _as_columns(self, matrices: list[_Stored]) -> Floats:
+        ends = np.cumsum([stored.shape[0] for stored in matrices])
+        columns = self._allot(matrices[0].shape[1], ends[-1])
+        for rows, stored in zip(np.split(columns.T, ends[:-1]), matrices):
+            _read_into(rows, stored)
+        columns.flags.writeable = False
+        return columns
 
-    >>> as_columns(np.array([[1.0, 2.0]]), np.array([[3.0, 4.0]])).tolist()
-    [[1.0, 3.0], [2.0, 4.0]]
-    """
-    rows = np.concatenate(matrices) if len(matrices) > 1 else matrices[0]
-    columns = np.empty(rows.shape[::-1], np.float32)
-    for start in range(0, len(rows), _BAND):
-        columns[:, start : start + _BAND] = rows[start : start + _BAND].T
-    columns.flags.writeable = False
-    return columns
+    def _allot(self, *shape: int) -> Floats:
+        size = math.prod(shape)
+        allotted, self._room = self._room[:size], self._room[size + -size % _LINE :]
+        return allotted.reshape(shape)
 
 
-@contextmanager
-def _open_tensors(path: Path) -> Iterator[Any]:
+def _contents(path: Path) -> dict[str, _Stored]:
+    """The file's header. safetensors checks it, but would make a copy of each tensor to give it."""
     try:
-        with safe_open(path, framework="numpy") as file:
-            yield file
+        safe_open(path, framework="numpy")
     except SafetensorError as error:
         message = for_later(
             "{path} is not a whole safetensors file ({error}); delete it and download it again"
         )
         raise ValueError(tr(message, path=path, error=error)) from None
+    with path.open("rb") as file:
+        length = int.from_bytes(file.read(8), "little")
+        header: dict[str, Any] = json.loads(file.read(length))
+    return {
+        name: _Stored(path, 8 + length + entry["data_offsets"][0], entry["dtype"], entry["shape"])
+        for name, entry in header.items()
+        if name != "__metadata__"
+    }
+
+
+def _read_into(weight: Floats, stored: _Stored) -> None:
+    dtype, rows = np.dtype(_FLOAT_TYPES[stored.dtype]), max(64, _BAND // weight[0].size)
+    target: NDArray[Any] = weight.view(np.uint32) if stored.dtype == "BF16" else weight
+    with stored.path.open("rb") as file:
+        file.seek(stored.offset)
+        for start in range(0, len(weight), rows):
+            band = target[start : start + rows]
+            data = file.read(band.size * dtype.itemsize)
+            band[:] = np.frombuffer(data, dtype).reshape(band.shape)
+    if stored.dtype == "BF16":
+        target <<= 16  # a bfloat16 is the upper half of a float32

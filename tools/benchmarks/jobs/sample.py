@@ -10,8 +10,8 @@ from lessons_lib.models import load_model
 from lessons_lib.sampling import draw, filtered_probs, next_token_probs, sample
 from lessons_lib.sampling.checks import checked_logits, checked_settings
 from lessons_lib.text import load_held_out
-from tests.sampling.transformers_values import processors
 from tools.benchmarks.harness import Mismatch, Table, best_times, installed, speed_ratio
+from tools.benchmarks.transformers_peer import processors
 
 USUAL = {"temperature": 0.8, "top_k": 50, "top_p": 0.9}
 TOP_P = {"top_p": 0.9}
