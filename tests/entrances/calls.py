@@ -141,7 +141,6 @@ def by_call(folder):
     chatting, _ = chat_stand_in()
     return {
         "AttentionHead": dict.fromkeys(["w_q", "w_k", "w_v"], SQUARE),
-        "BPETokenizer.encode": {"text": TEXT * 4},
         "BPETokenizer.extend": {"text": TEXT},
         "BPETokenizer.from_merges": {"merges": [(b"a", b"b")]},
         "BPETokenizer.save": {"path": folder / "bpe.json"},
@@ -156,7 +155,6 @@ def by_call(folder):
         "TrainingText.stories": {"language": "english", "vocab_size": 260},
         "Transformer.load": {"path": folder / "small.safetensors"},
         "Transformer.save": {"path": folder / "again.safetensors"},
-        "UnigramTokenizer.encode": {"text": TEXT},
         "UnigramTokenizer.save": {"path": folder / "unigram.json"},
         "WordPieceTokenizer": {"vocab": {"[UNK]": 0}},
         "alibi_bias": {"slopes": [0.5]},

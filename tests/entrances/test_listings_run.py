@@ -13,6 +13,7 @@ from lessons_lib._checks import TUNED_TWINS, entrance_to
 from lessons_lib._language import speaking
 from lessons_lib.models import tiny
 from lessons_lib.positions import rope, rotate_pairs
+from lessons_lib.text import load_corpus
 from lessons_lib.views.source import source_view
 from tests.entrances.calls import good_call, instances, labels, use
 from tests.models.checkpoints import write_model
@@ -58,6 +59,12 @@ def use_and_read_on(function, arguments):
 @pytest.fixture(scope="module")
 def traces(special, tmp_path_factory):
     """{a public name: its callable, and all that a good call of it runs}"""
+    # A short text takes another path than a long one, and a tokenizer remembers the words it met.
+    special = special | {
+        "BPETokenizer.encode": {"text": load_corpus("korean")},
+        "UnigramTokenizer.encode": {"text": load_corpus("korean")},
+        "WordPieceTokenizer.encode": {"text": "abbb"},
+    }
     under_the_views = (label for label in labels() if not label.startswith(("views", "widgets")))
     calls = {label: good_call(label, special) for label in under_the_views}
     model = special["training_map_widget"]["history"][0].model
