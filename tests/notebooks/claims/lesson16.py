@@ -1,11 +1,14 @@
 """What the prose of lesson 16 says."""
 
+import json
+
 import numpy as np
 
 from lessons_lib.chat import drop_old_turns
 from lessons_lib.exercises.exercise import find_exercise
 from lessons_lib.hub import COURSE_FILES, fetch
 from lessons_lib.models.chat_stand_in import EXCHANGES
+from lessons_lib.views.blocks import MAX_CHIPS
 from tests.notebooks.claiming import after
 
 
@@ -131,3 +134,42 @@ def korean_has_the_shorter_memory(rows, smol, prose):
 @after("chat-widget", downloads=True)
 def the_budget_slider_can_drop_the_first_exchange(template, question, answer, follow_up):
     assert drop_old_turns([question, answer, follow_up], template.encode, 40) == [follow_up]
+
+
+@after("tools-template")
+def only_our_template_describes_the_tool(shown, template, ask, get_temperature):
+    assert template.render([ask], tools=[get_temperature]) == template.render([ask])
+    system = shown.split("<|im_end|>")[0]
+    assert all(part in system for part in ("system", "get_temperature", "The city's name."))
+    assert "17" not in shown
+
+
+@after("tools-picture")
+def the_model_writes_its_thinking_the_call_and_the_answer(ids, written, tokenizer, call):
+    green = f"<think>I must look it up.</think>{call}<|im_end|>It is 17 degrees.<|im_end|>"
+    assert tokenizer.decode(ids[at] for at in written) == green
+    assert len(tokenizer.encode("<think>", allow_special=True)) > 1
+    assert len(ids) <= MAX_CHIPS
+
+
+@after("tools-call", downloads=False)
+def the_call_is_named_as_left_out(shown):
+    assert "Left out: A real call" in shown
+
+
+@after("tools-call", downloads=True)
+def only_the_constraint_brings_a_call(shown, call, pattern):
+    freely = shown.splitlines()[0]
+    assert "°C" in freely
+    assert not any(part in freely for part in ("get_temperature", "17"))
+    assert json.loads(call) == {"name": "get_temperature", "arguments": {"city": "Busan"}}
+    assert "Busan" not in pattern
+
+
+@after("tools-result", downloads=True)
+def the_answer_comes_from_the_result_once_it_is_begun(shown, say, chat):
+    ask, call, result, begun = chat
+    assert "17 degrees" in shown
+    changed = [ask, call, {**result, "content": "31 degrees"}, begun]
+    assert "31 degrees" in say(changed, continue_final_message=True)
+    assert "17" not in say([ask, call, result])
