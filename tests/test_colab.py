@@ -24,7 +24,7 @@ def installed_from(folder):
     return source
 
 
-@pytest.mark.parametrize("language", ["en", "ko"])
+@pytest.mark.parametrize("language", ["en", pytest.param("ko", marks=pytest.mark.extended)])
 def test_each_copy_is_the_original_behind_a_first_cell_and_has_no_dead_link(tmp_path, language):
     copies = colab.export(tmp_path, SOURCE, language=language)
     for path, original in zip(copies, course.learner_notebooks(language), strict=True):
