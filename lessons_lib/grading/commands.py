@@ -4,18 +4,26 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lessons_lib._lab import check_port
-from lessons_lib.grading import batch, files, handout
-from lessons_lib.grading.store.entries import Entry
+from lessons_lib.grading.homework import handout
+from lessons_lib.grading.intake.request import DEFAULT_TIMEOUT, Request, check_out, need_the_extra
+
+if TYPE_CHECKING:  # every `lessons` command imports this module
+    from lessons_lib.grading.store.entries import Entry
+    from lessons_lib.grading.store.holding import Hold
 
 homework_app = typer.Typer(help="Hand out and grade the homework.", no_args_is_help=True)
 Language = Annotated[
     str, typer.Option("--lang", metavar="en|ko", help="The edition: English or Korean.")
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The roster's, such as cp949, if not Unicode.")
 ]
 
 
@@ -32,41 +40,57 @@ def release(
 
 @homework_app.command()
 def grade(
-    context: typer.Context,
     submissions: Annotated[
         Path,
         typer.Argument(
             metavar="SUBMISSIONS",
-            help="Holds a folder for each student, or is Canvas's or Moodle's archive.",
+            help="An LMS's archive, a folder for each student, or files named by the roster's ids.",
         ),
     ],
     out: Annotated[Path, typer.Option(help="The CSV to write or update.")] = Path("grades.csv"),
     roster: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="The LMS's grade sheet, or a CSV of ids and names."),
+        typer.Option(metavar="FILE", help="The LMS's grade sheet, or a CSV or .xlsx of ids."),
     ] = None,
     assignment: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Such as hw1. By default, all that were handed in."),
+        typer.Option(metavar="NAME", help="Such as hw1. By default, the notebooks tell."),
     ] = None,
     timeout: Annotated[
         int, typer.Option(metavar="SECONDS", help="The time allowed for each cell.")
-    ] = batch.DEFAULT_TIMEOUT,
+    ] = DEFAULT_TIMEOUT,
     seed: Annotated[
-        int, typer.Option(help="Chooses the inputs of the hidden tests. An assignment keeps it.")
-    ] = int(batch.DEFAULT_SEED),
+        int | None,
+        typer.Option(help="Chooses the inputs of the hidden tests. An assignment keeps it."),
+    ] = None,
     again: Annotated[
         bool, typer.Option("--again", help="Also run the notebooks that have not changed.")
     ] = False,
+    no_sandbox: Annotated[
+        bool,
+        typer.Option(
+            "--no-sandbox", help="Run their code with your rights: only in a container or a VM."
+        ),
+    ] = False,
+    encoding: Encoding = None,
+    results: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Grade one notebook, to Gradescope's results.json."),
+    ] = None,
 ) -> None:
-    """Grade a class. This runs the students' code with your rights."""
-    given = getattr(context.get_parameter_source("seed"), "name", "") != "DEFAULT"
-    request = batch.Request(
-        submissions, out, roster, assignment, timeout, seed if given else None, again
-    )
+    """Grade a class. The students' code is confined."""
+    options = (roster, assignment, timeout, seed, again, not no_sandbox, encoding)
+    request = Request(submissions, results or out, *options)
+    from lessons_lib.grading import gradescope, jobs
+    from lessons_lib.grading.store import files, gradebook, holding
+
+    if results is not None:
+        marks = gradescope.write_results(request)
+        _say(f"{marks.assignment}  {marks.score:g}/{marks.max_score:g}: {marks.status}")
+        return
     runs = []
 
-    def report(entry: Entry, was_run: bool) -> None:
+    def report(entry: "Entry", was_run: bool) -> None:
         runs.append(was_run)
         points = "?" if entry.score is None else f"{entry.score:g}"
         score = f"{points}/{entry.grade.max_score:g}"
@@ -74,8 +98,15 @@ def grade(
         _say(f"{entry.assignment}  {score:>7}  {entry.student}: {entry.status}{by_hand}")
 
     with _saying_warnings():
-        batch.carry_out(request, report)
-    _say(f"\nNotebooks run: {sum(runs)}. Unchanged or absent: {len(runs) - sum(runs)}.")
+        names = sorted({entry.assignment for entry in jobs.grade_class(request, report)})
+    term = gradebook.Gradebook(out).entries()
+    _say("")
+    for name in names:
+        entries = [entry for entry in term if entry.assignment == name]
+        if alike := [f"{e.student}: {e.alike.student}" for e in entries if e.alike]:
+            _list(f"Flagged in {name}, as much like a classmate's work. See the report", alike)
+        _list_held(holding.held_marks(entries), f"Held in {name}")
+    _say(f"Notebooks run: {sum(runs)}. Unchanged or absent: {len(runs) - sum(runs)}.")
     _say(f"Grades: {out} (keep {files.record_file(out).name} with it)")
     _say(f"The class at a glance: {files.report_page(out)}")
     _say(f"Feedback for each student: {files.feedback_folder(out)}")
@@ -97,9 +128,9 @@ def mark(
     ] = None,
 ) -> None:
     """Mark the written answers on screen, one question at a time."""
-    batch.need_nbgrader()
-    from lessons_lib.grading.screen.desk import Desk
-    from lessons_lib.grading.screen.server import serve
+    need_the_extra()
+    from lessons_lib.grading.pages.desk import Desk
+    from lessons_lib.grading.pages.server import serve
 
     if port is not None:
         check_port(port)
@@ -119,19 +150,49 @@ def export(
     column: Annotated[str, typer.Option(metavar="HEADER", help="The column to fill.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The sheet to upload.")],
     grades: Annotated[Path, typer.Option(help="The CSV of grades.")] = Path("grades.csv"),
+    include_held: Annotated[
+        bool, typer.Option("--include-held", help="Also send the held marks, as they stand.")
+    ] = False,
+    student: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Send only this student. May be repeated."),
+    ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Fill one column of the LMS's grade sheet, and zip the feedback for it."""
-    batch.check_out(out)
-    batch.need_nbgrader()
+    check_out(out)
+    need_the_extra()
     from lessons_lib.grading.export import export as fill
+    from lessons_lib.grading.store.holding import TO_ACCEPT
 
     with _saying_warnings():
-        result = fill(roster, grades, assignment, column, out)
+        result = fill(
+            *(roster, grades, assignment, column, out),
+            include_held=include_held,
+            students=student or (),
+            encoding=encoding,
+        )
     for reason, students in result.named.items():
-        _say("\n  ".join([f"{reason}:", *students]) + "\n")
+        _list(reason, students)
+    _list_held(result.held, "Sent, though held" if include_held else "Held, and left alone")
+    if result.held and not include_held:
+        _say(f"{TO_ACCEPT}\n")
     _say(f"Marks filled in: {result.filled}, in {out}")
     if result.feedback:
         _say(f"Feedback to upload: {result.feedback}")
+    if result.advice:
+        _say(result.advice)
+
+
+def _list_held(holds: list["Hold"], heading: str) -> None:
+    for why, theirs in groupby(holds, lambda hold: hold.why):
+        lines = [": ".join(filter(None, [str(each.entry.student), each.detail])) for each in theirs]
+        _list(f"{heading}. {why.reason}. {why.remedy.removesuffix('.')}", lines)
+
+
+def _list(heading: str, lines: list[str]) -> None:
+    if lines:
+        _say("\n  ".join([f"{heading}:", *lines]) + "\n")
 
 
 @contextmanager

@@ -6,26 +6,31 @@ import tempfile
 import time
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from lessons_lib.grading import marking, reports
-from lessons_lib.grading.assignment import Assignment, load_assignments, named
-from lessons_lib.grading.batch import DEFAULT_SEED, Request
-from lessons_lib.grading.intake.notebooks import Notebook, choose
-from lessons_lib.grading.intake.rosters import read_roster, with_roster
+from lessons_lib import exercises
+from lessons_lib.grading.homework.assignment import Assignment, load_assignments, named
+from lessons_lib.grading.intake.matching import with_roster
+from lessons_lib.grading.intake.notebooks import Notebook, copies_of
+from lessons_lib.grading.intake.request import DEFAULT_SEED, Request
+from lessons_lib.grading.intake.rosters import read_roster
 from lessons_lib.grading.intake.submissions import Submission, read_download
+from lessons_lib.grading.pages import reports
 from lessons_lib.grading.results import Finding, Grade, Note, with_notes
-from lessons_lib.grading.settings import Settings
-from lessons_lib.grading.store import copies
+from lessons_lib.grading.running import autograde, confinement
+from lessons_lib.grading.running.worker import Settings
+from lessons_lib.grading.store import copies, files, likeness
 from lessons_lib.grading.store.entries import Entry, Student
 from lessons_lib.grading.store.gradebook import Gradebook
 from lessons_lib.grading.store.record import Run
 
 MAX_KERNELS = 4
+MAX_COPIES = 10  # of one submission that are run: the fullest
 SYNC_SECONDS = 5  # the record has each result at once; the CSV follows this often
 WAKE_SECONDS = 0.5  # on Windows, Ctrl-C does not interrupt a wait
 
@@ -34,25 +39,34 @@ WAKE_SECONDS = 0.5  # on Windows, Ctrl-C does not interrupt a wait
 class Job:
     assignment: Assignment
     arrival: copies.Arrival
-    notebook: Notebook | None
+    notebooks: list[Notebook]
     notes: list[Note]  # about the files
 
 
-def grade_class(request: Request, report: Callable[[Entry, bool], object]) -> None:
+def grade_class(request: Request, report: Callable[[Entry, bool], object]) -> list[Entry]:
+    """`report` gets each entry as it ends, and whether its notebook was run."""
     book = Gradebook(request.out)
-    jobs = _list_jobs(request, book)
-    book.sync()  # if Excel holds the file, say so before the long part
-    synced = time.monotonic()
-    try:
-        with closing(_side_by_side(jobs, request, book)) as results:
-            for entry, was_run in results:
-                if time.monotonic() > synced + SYNC_SECONDS:
-                    _try_to_sync(book)
-                    synced = time.monotonic()
-                report(entry, was_run)
-    except BaseException:
-        _try_to_sync(book)
-        raise
+    new: dict[str, list[str]] = defaultdict(list)  # whose notebooks were run, by assignment
+    with settings_for(request) as settings:
+        jobs = _list_jobs(request, book)
+        book.sync()  # if Excel holds the file, say so before the long part
+        synced = time.monotonic()
+        try:
+            with closing(_side_by_side(jobs, settings, book)) as results:
+                for entry, was_run in results:
+                    if time.monotonic() > synced + SYNC_SECONDS:
+                        _try_to_sync(book)
+                        synced = time.monotonic()
+                    new[entry.assignment] += [entry.student.id] * was_run
+                    report(entry, was_run)
+        except BaseException:
+            _try_to_sync(book)
+            raise
+    with book.transaction() as record:
+        for name in new:
+            seen = [job.arrival.student for job in jobs if job.notebooks]
+            copies.take_over(record, name, new[name], seen)
+            likeness.compare_all(record, name)
     try:
         book.sync()
     finally:
@@ -60,6 +74,53 @@ def grade_class(request: Request, report: Callable[[Entry, bool], object]) -> No
         reports.write_pages(request.out)
         if book.entries() != drawn:  # another grader's newer pages may have been written over
             reports.write_pages(request.out)
+    entries = {(each.student.id, each.assignment): each for each in drawn}
+    graded = ((job.arrival.student, job.assignment.name) for job in jobs)
+    return [entries[key] for key in graded if key in entries]
+
+
+@contextmanager
+def settings_for(request: Request) -> Iterator[Settings]:
+    if request.sandbox:
+        confinement.require(*filter(None, [request.submissions, request.out, request.roster]))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        seed = DEFAULT_SEED if request.seed is None else request.seed
+        yield Settings(request.timeout, seed, Path(scratch), confined=request.sandbox)
+
+
+def best_grade(
+    student: str,
+    notebooks: list[Notebook],
+    notes: list[Note],
+    assignment: Assignment,
+    settings: Settings,
+) -> Grade:
+    """That of the best of a student's copies, which come with the fullest first."""
+    if not notebooks:
+        return autograde.ungraded(student, assignment, notes)
+    grades: dict[str, tuple[Grade, Notebook]] = {}
+    for notebook in notebooks:
+        if notebook.digest not in grades and len(grades) < MAX_COPIES:
+            grades[notebook.digest] = _grade(student, notebook, assignment, settings), notebook
+    best, notebook = max(grades.values(), key=lambda pair: (pair[0].score, pair[0].has_essay))
+    others = [grade for grade, _ in grades.values() if grade is not best]
+    if not best.has_essay and (written := next((g for g in others if g.has_essay), None)):
+        best = replace(best, answers=written.answers, written=written.written)
+    if len(notebooks) > 1:
+        notes = [*notes, Note(Finding.COPIES, notebook.name, detail=str(len(notebooks)))]
+    failures = [n for grade in others for n in grade.notes if n.finding == Finding.NOT_GRADED]
+    return with_notes(best, notes + failures)
+
+
+def _grade(student: str, notebook: Notebook, assignment: Assignment, settings: Settings) -> Grade:
+    cells = notebook.cells or []
+    try:
+        return autograde.grade_notebook(student, cells, assignment, settings)
+    except confinement.NoConfinementError:
+        raise
+    except Exception as error:  # whatever one notebook does, the class still gets its grades
+        failure = Note(Finding.NOT_GRADED, f"{type(error).__name__}: {error}")
+        return autograde.ungraded(student, assignment, [failure], assignment.language_of(cells))
 
 
 def _try_to_sync(book: Gradebook) -> None:
@@ -70,51 +131,47 @@ def _try_to_sync(book: Gradebook) -> None:
 def _list_jobs(request: Request, book: Gradebook) -> list[Job]:
     course = load_assignments()
     asked = None if request.assignment is None else named(request.assignment, course).name
-    download = read_download(request.submissions, request.out, course, asked)
+    roster = None if request.roster is None else read_roster(request.roster, request.encoding)
+    listed = list(roster.people.values()) if roster else [p for p in book.people() if p.listed]
+    skipped = files.beside(request.out, request.submissions)
+    download = read_download(request.submissions, course, asked, listed=listed, skipped=skipped)
     submissions = download.submissions
-    if request.roster is not None:
-        submissions = with_roster(download, read_roster(request.roster, download.assignment))
+    if roster is not None:
+        submissions = with_roster(download, roster.of(download.assignment))
 
     request.out.parent.mkdir(parents=True, exist_ok=True)
     by_student: dict[Student, list[Submission]] = defaultdict(list)
     for student, submission in zip(book.enrol([each.person for each in submissions]), submissions):
         by_student[student].append(submission)
 
+    names = {notebook.assignment for each in submissions for notebook in each.notebooks}
     jobs = []
-    origin = _digest(request.submissions.resolve())
     for assignment in course:
-        owing = [
-            student
-            for student, theirs in by_student.items()
-            if any(each.assignment == assignment.name for each in _notebooks(theirs))
-        ]
-        if asked not in (None, assignment.name) or not (owing or asked):
+        if assignment.name not in ([download.assignment] if download.lms or asked else names):
             continue
-        expected = assignment.name == download.assignment
-        if expected or not download.from_an_lms:
-            owing = list(by_student)
-        run = Run(origin=origin, seed=_seed(book, assignment, request), timeout=request.timeout)
-        for student in sorted(owing, key=lambda each: (each.name, each.id)):
-            jobs.append(_job(student, by_student[student], assignment, run, expected=expected))
+        seed = _seed(book, assignment, request)
+        run = Run(origin=_digest(request.submissions.resolve()), seed=seed, timeout=request.timeout)
+        for student in sorted(by_student, key=lambda each: (each.name, each.id)):
+            jobs.append(_job(student, by_student[student], assignment, run, again=request.again))
     return jobs
 
 
-def _notebooks(submissions: list[Submission]) -> list[Notebook]:
-    return [notebook for submission in submissions for notebook in submission.notebooks]
-
-
 def _job(
-    student: Student, theirs: list[Submission], assignment: Assignment, run: Run, *, expected: bool
+    student: Student, theirs: list[Submission], assignment: Assignment, run: Run, *, again: bool
 ) -> Job:
-    notebook, notes = choose(_notebooks(theirs), assignment)
-    if notebook is not None:
+    everything = [notebook for submission in theirs for notebook in submission.notebooks]
+    notebooks, notes = copies_of(everything, assignment)
+    delivered = max(theirs, key=lambda each: each.stamp is not None)
+    for each in everything if delivered.stamp else []:
+        if each.assignment not in (None, assignment.name):
+            notes.append(Note(Finding.STRAY, each.name))
+            _warn(f"{student}: {each.name} is of {each.assignment}, and was not graded")
+    if notebooks:
         code = [(cell.source, cell.points) for cell in assignment.master.values() if cell.is_code]
-        run = replace(run, copy=notebook.digest, setup=_digest((code, list(map(str, notes)))))
-    arrival = copies.Arrival(student.id, assignment.name, run)
-    if expected:  # the LMS's deadline and file are this assignment's
-        delivered = max(theirs, key=lambda each: notebook in each.notebooks)
-        arrival = replace(arrival, late=delivered.late, lms_name=delivered.lms_name)
-    return Job(assignment, arrival, notebook, notes)
+        setup = _digest((code, _checks(), list(map(str, notes)), len(notebooks)))
+        run = replace(run, copy="+".join(sorted({n.digest for n in notebooks})), setup=setup)
+    arrival = copies.Arrival(student.id, assignment.name, run, delivered, again)
+    return Job(assignment, arrival, notebooks, notes)
 
 
 def _seed(book: Gradebook, assignment: Assignment, request: Request) -> int:
@@ -123,54 +180,49 @@ def _seed(book: Gradebook, assignment: Assignment, request: Request) -> int:
         seed = next(int(n) for n in (request.seed, remembered, DEFAULT_SEED) if n is not None)
         record.remember_seed(assignment.name, seed)
     if remembered not in (None, seed):
-        warnings.warn(
+        _warn(
             f"{assignment.name} had the seed {remembered}. These submissions get {seed}, and any "
-            "others keep their marks",
-            stacklevel=2,
+            "others keep their marks"
         )
     return seed
 
 
 def _side_by_side(
-    jobs: list[Job], request: Request, book: Gradebook
+    jobs: list[Job], settings: Settings, book: Gradebook
 ) -> Generator[tuple[Entry, bool], None, None]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        settings = Settings(request.timeout, DEFAULT_SEED, Path(scratch))
+    with book.transaction() as record:
+        standing = [copies.standing(record, job.arrival) for job in jobs]
+    for job, entry in zip(jobs, standing):
+        if entry is None and job.notebooks:
+            autograde.prepare(job.assignment, job.arrival.run.seed or 0)
 
-        def do(job: Job) -> tuple[Entry, bool]:
-            with book.transaction() as record:
-                entry = None if request.again else copies.standing(record, job.arrival)
-            if entry is not None:
-                return entry, False
-            grade = _grade(job, replace(settings, seed=job.arrival.run.seed or 0))
-            if settings.cancelled.is_set():  # the interruption may have cost it points
-                raise CancelledError
-            with book.transaction() as record:
-                return copies.receive(record, job.arrival, grade), job.notebook is not None
+    def do(job: Job, entry: Entry | None) -> tuple[Entry, bool]:
+        if entry is not None:
+            return entry, False
+        theirs = replace(settings, seed=job.arrival.run.seed or 0)
+        grade = best_grade(job.arrival.student, job.notebooks, job.notes, job.assignment, theirs)
+        if settings.cancelled.is_set():  # the interruption may have cost it points
+            raise CancelledError
+        with book.transaction() as record:  # another grader may have got there meanwhile
+            entry = copies.standing(record, job.arrival)
+            return entry or copies.receive(record, job.arrival, grade), bool(job.notebooks)
 
-        pool = ThreadPoolExecutor(min(_cores(), MAX_KERNELS))
-        try:
-            for future in [pool.submit(do, job) for job in jobs]:
-                while not wait([future], timeout=WAKE_SECONDS).done:
-                    pass
-                yield future.result()
-        finally:
-            settings.cancelled.set()
-            pool.shutdown(cancel_futures=True)
-
-
-def _grade(job: Job, settings: Settings) -> Grade:
-    student = job.arrival.student
-    if job.notebook is None:
-        return marking.ungraded(student, job.assignment, job.notes)
-    cells = job.notebook.cells or []
+    pool = ThreadPoolExecutor(min(_cores(), MAX_KERNELS))
     try:
-        grade = marking.grade_notebook(student, cells, job.assignment, settings)
-    except Exception as error:  # whatever one notebook does, the class still gets its grades
-        failure = Note(Finding.NOT_GRADED, f"{type(error).__name__}: {error}")
-        language = job.assignment.language_of(cells)
-        return marking.ungraded(student, job.assignment, [failure], language)
-    return with_notes(grade, job.notes)
+        for future in [pool.submit(do, *each) for each in zip(jobs, standing)]:
+            while not wait([future], timeout=WAKE_SECONDS).done:
+                pass
+            yield future.result()
+    finally:
+        settings.cancelled.set()
+        pool.shutdown(cancel_futures=True)
+
+
+@cache
+def _checks() -> str:
+    """A digest of the exercises' code: after a test is corrected, every notebook is run again."""
+    sources = sorted(Path(exercises.__file__).parent.rglob("*.py"))
+    return _digest([path.read_text(encoding="utf-8") for path in sources])
 
 
 def _digest(value: object) -> str:
@@ -181,3 +233,7 @@ def _cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)

@@ -14,7 +14,8 @@ class Finding(StrEnum):
     CORRUPT = "corrupt notebook"
     UNRECOGNISED = "not recognised"
     RENAMED = "renamed"
-    COPIES = "{detail} copies, graded the fullest"
+    COPIES = "{detail} copies, graded the best"
+    STRAY = "another assignment's notebook, not graded"
     LATE = "late"
     NOT_GRADED = "not graded"
     # The cells
@@ -28,6 +29,7 @@ class Finding(StrEnum):
     TIMEOUT = "endless loop or timeout"
     KERNEL_DIED = "kernel died"
     FLOOD = "output flood"
+    FILLS_THE_DISK = "stopped for writing too much"
     LINE_SKIPPED = "line skipped: {detail}"
     ENVIRONMENT = "lost to the environment: {detail}"
     BORROWED = "flagged: calls {detail}"
@@ -40,7 +42,7 @@ class Note:
     """A finding, and the file, cell or exercise that it concerns.
 
     >>> str(Note(Finding.COPIES, "hw1 (1).ipynb", detail="2"))
-    '2 copies, graded the fullest (hw1 (1).ipynb)'
+    '2 copies, graded the best (hw1 (1).ipynb)'
     """
 
     finding: Finding
@@ -60,6 +62,7 @@ class Trouble(StrEnum):
     ENVIRONMENT = "environment"  # the grading machine lacks a package or a file
     TIMEOUT = "timeout"
     CRASH = "crash"
+    DISK = "disk"  # it wrote more than its folder may hold
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,10 @@ class Grade:
     answers: list[WrittenAnswer] = field(default_factory=list)  # one for each question
     language: str = "en"  # the notebook's, and so that of the feedback and the diagnoses
     titles: dict[str, str] = field(default_factory=dict)  # in that language, by their English
+
+    @property
+    def has_essay(self) -> bool:
+        return any(answer.text for answer in self.answers)
 
     @property
     def score(self) -> float:

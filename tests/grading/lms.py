@@ -3,7 +3,7 @@
 import re
 
 from tests.grading.notebooks import FILE
-from tests.grading.term import work
+from tests.grading.term import saved, work
 
 CANVAS_SHEET = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (77),Homework 4 (78),Current Score
@@ -37,6 +37,20 @@ def moodle_sheet(numbers=(11, 12, 13), header=ENGLISH, word="Participant "):
         for n, (number, (name, status)) in enumerate(zip(numbers, rows), start=1)
     ]
     return "\ufeff" + "\n".join([header, *lines, ""])
+
+
+def worksheet(names, *, groups=None, emails=True, status="Submitted for grading", date="-"):
+    """Moodle's, for `names` by participant number. Anonymous submissions may show no names."""
+    columns = {"Identifier": [f"Participant {number}" for number in names]}
+    if any(names.values()):
+        columns["Full name"] = names.values()
+    if emails:
+        logins = (re.sub(r"\W", "", name).lower() for name in names.values())
+        columns["Email address"] = [f"{s}{n % 100}@example.org" for s, n in zip(logins, names)]
+    columns |= {"Status": [status] * len(names)} | ({"Group": groups} if groups else {})
+    rest = {"Grade": "", "Maximum Grade": "25.00", "Last modified (submission)": date}
+    columns |= {heading: [cell] * len(names) for heading, cell in rest.items()}
+    return saved([columns, *zip(*columns.values())])
 
 
 def moodle_files(numbers=(11, 12), file=FILE, joint="_/"):

@@ -5,7 +5,7 @@ import html
 import re
 from dataclasses import replace
 
-from lessons_lib.grading.people import FOLDER, Person
+from lessons_lib.grading.intake.people import FOLDER, Person
 from lessons_lib.grading.results import Grade, Mark, WrittenAnswer, with_notes
 from lessons_lib.grading.store.gradebook import Gradebook
 from lessons_lib.grading.store.record import Run

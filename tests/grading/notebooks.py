@@ -1,5 +1,6 @@
 """Submissions made to order, by default of the first assignment."""
 
+import ast
 import json
 
 import nbformat
@@ -72,10 +73,17 @@ class Submission:
 
 
 def _in_other_words(solution):
-    """Just enough of a change that it is not flagged as a copy."""
+    """The same results from other statements, so that it is not flagged as a copy."""
     if "SOLUTION" not in solution:
         return "Both lists decode to `star`, but the model is given ids, so it can tell."
-    return solution.replace("### BEGIN SOLUTION", "pass").replace("    ### END SOLUTION", "")
+    tree = ast.parse(solution)
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.Return | ast.Assign) and node.value:
+            node.value = ast.Subscript(ast.List([node.value]), ast.Constant(0))
+    for function in tree.body:
+        if isinstance(function, ast.FunctionDef):
+            function.body.insert(1, ast.Pass())
+    return ast.unparse(tree)
 
 
 def _read(path):

@@ -8,7 +8,12 @@ import zipfile
 from dataclasses import replace
 from functools import cache
 
+from typer.testing import CliRunner
+
 from lessons_lib.grading import grade
+from lessons_lib.grading.commands import homework_app
+from lessons_lib.grading.store.entries import WrittenMark
+from lessons_lib.grading.store.holding import held_marks
 from tests.grading.notebooks import FILE, HW1
 
 HW4 = "hw4_sampling"
@@ -21,11 +26,12 @@ def work(*wrong, essay="Because."):
     return json.dumps({"cells": [cell]}).encode()
 
 
-def zipped(files):
+def zipped(files, day=None):
+    """`day` is the one in March on which the files were changed."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
-            archive.writestr(name, data)
+            archive.writestr(zipfile.ZipInfo(name, (2027, 3, day, 9, 0, 0)) if day else name, data)
     return content.getvalue()
 
 
@@ -55,9 +61,18 @@ def without_column(rows, name):
     return [row[:position] + row[position + 1 :] for row in rows]
 
 
+def mark(book, student, assignment, question, points, comment=""):
+    """Give an essay its points, as the marking screen does."""
+    with book.transaction() as record:
+        number = record.find_entry(student, assignment)
+        [answer] = record.entry(number).grade.answers
+        record.mark_written(number, question, WrittenMark(points, comment, answer.text))
+    book.sync()
+
+
 @cache
 def course():
-    from lessons_lib.grading.assignment import load_assignments
+    from lessons_lib.grading.homework.assignment import load_assignments
 
     return load_assignments()
 
@@ -72,12 +87,14 @@ class Term:
         self._numbers = itertools.count()
         for module in ("jobs", "export", "store.edits"):
             monkeypatch.setattr(f"lessons_lib.grading.{module}.load_assignments", course)
-        monkeypatch.setattr("lessons_lib.grading.marking.grade_notebook", self.run)
-        monkeypatch.setattr("lessons_lib.grading.reports.write_pages", self._write_pages)
+        monkeypatch.setattr("lessons_lib.grading.running.autograde.grade_notebook", self.run)
+        monkeypatch.setattr("lessons_lib.grading.running.autograde.prepare", lambda *_: None)
+        monkeypatch.setattr("lessons_lib.grading.running.confinement.require", lambda *_: None)
+        monkeypatch.setattr("lessons_lib.grading.pages.reports.write_pages", self._write_pages)
 
     def run(self, student, cells, assignment, settings):
-        from lessons_lib.grading.marking import ungraded
         from lessons_lib.grading.results import Finding, Note, WrittenAnswer, with_notes
+        from lessons_lib.grading.running.autograde import ungraded
 
         self.runs.append((student, settings.seed))
         wrong, essay = json.loads(cells[0].source)
@@ -94,7 +111,7 @@ class Term:
         return with_notes(replace(blank, marks=marks, answers=answers), notes)
 
     def _write_pages(self, out):
-        from lessons_lib.grading.files import feedback_page
+        from lessons_lib.grading.store.files import feedback_page
 
         for entry in self.book.entries():
             page = feedback_page(out, entry)
@@ -116,12 +133,39 @@ class Term:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def archive(self, files):
-        return self.file(zipped(files), ".zip")
+    def archive(self, files, day=None):
+        return self.file(zipped(files, day), ".zip")
 
     def grade(self, submissions, **options):
         source = self.unpacked(submissions) if isinstance(submissions, dict) else submissions
         return grade(source, self.out, **options)
+
+    def mark(self, *what):
+        mark(self.book, *what)
+
+    def export(self, roster, column, assignment=HW1, *more, out=None):
+        """The sheet to upload. What the command printed is then in `said`."""
+        out = out or self.folder / "upload.csv"
+        options = ["--grades", self.out, "--assignment", assignment, "--column", column]
+        arguments = ["export", *map(str, [roster, *options, "--out", out, *more])]
+        self.said = CliRunner().invoke(homework_app, arguments, catch_exceptions=False).output
+        return out.read_bytes()
+
+    def upload(self, roster, column="hw1", *more):
+        """The cells under `column` in that sheet."""
+        rows = table(self.export(roster, column, *more))
+        at, place = next(
+            (r, c) for r, row in enumerate(rows) for c, x in enumerate(row) if x.startswith(column)
+        )
+        return ["".join(row[place : place + 1]) for row in rows[at + 1 :]]
+
+    def held(self, assignment=HW1):
+        """By student, the names of the reasons for which their mark is held."""
+        self.book.sync()
+        held = {}
+        for hold in held_marks([e for e in self.book.entries() if e.assignment == assignment]):
+            held.setdefault(hold.entry.student.id, []).append(hold.why.name)
+        return {student: " ".join(reasons) for student, reasons in held.items()}
 
     def table(self):
         return table(self.out.read_bytes())

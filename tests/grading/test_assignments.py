@@ -9,14 +9,11 @@ import pytest
 from lessons_lib._language import LANGUAGES
 from lessons_lib.course import in_language, notebooks_folder
 from lessons_lib.exercises.exercise import all_exercises
-from tests.notebooks.lessons import read, read_stored
-
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
-
 from lessons_lib.grading import grade
-from lessons_lib.grading.assignment import load_assignments
+from lessons_lib.grading.homework.assignment import load_assignments
+from lessons_lib.grading.homework.templates import template_text
 from lessons_lib.grading.results import Finding
-from lessons_lib.grading.templates import template_text
+from tests.notebooks.lessons import read, read_stored
 
 SOLUTIONS = notebooks_folder() / "solutions"
 HOMEWORK = notebooks_folder() / "homework"

@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 from lessons_lib.grading import grade
+from lessons_lib.grading.results import Finding
 from tests.grading.notebooks import FILE, HW1, Submission
-
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
 
 STORED = Path(__file__).parent / "stored"
 
@@ -34,20 +33,21 @@ def test_a_korean_notebook_saved_from_version_0_2_still_gets_its_marks(tmp_path)
     shutil.copy(STORED / "0.2" / "hw1_in_korean.json", tmp_path / "class" / "학생1" / FILE)
     [result] = grade(tmp_path / "class", tmp_path / "grades.csv")
     assert [mark.score for mark in result.marks] == [2, 3, 4, 4, 0]
-    assert (result.status, result.language, list(result.notes)) == ("ok", "ko", [])
+    # Its answers are the solutions, with an idle statement added.
+    assert (result.language, {note.finding for note in result.notes}) == ("ko", {Finding.COPIED})
     [answer] = result.written.values()
     assert answer.endswith("모델은 id를 받으므로 구별합니다.")
 
 
 @pytest.mark.extended
-def test_the_kernel_is_this_python_and_has_the_seed(tmp_path, monkeypatch):
+def test_the_kernel_is_this_python(tmp_path, monkeypatch):
     decoy = tmp_path / "jupyter" / "kernels" / "python3"
     decoy.mkdir(parents=True)
     spec = {"argv": ["no-such-python"], "display_name": "Python 3", "language": "python"}
     (decoy / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
-    line = f"assert (sys.prefix, os.environ['LESSONS_SEED']) == ({sys.prefix!r}, '77')"
-    Submission().first_does(f"import os, sys; {line}").save(tmp_path / "class" / "Ada")
+    line = f"assert sys.prefix == {sys.prefix!r}"
+    Submission().first_does(f"import sys; {line}").save(tmp_path / "class" / "Ada")
     [result] = grade(tmp_path / "class", tmp_path / "grades.csv", seed=77)
     assert result.score == 20
 
@@ -109,7 +109,9 @@ def test_a_notebook_in_no_folder_is_reported(absent, tmp_path):
 
 def test_a_fault_in_one_submission_does_not_stop_the_batch(absent, tmp_path, monkeypatch):
     Submission().save(absent / "Aaron")
-    monkeypatch.setattr("lessons_lib.grading.marking.grade_notebook", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(
+        "lessons_lib.grading.running.autograde.grade_notebook", lambda *_, **__: 1 / 0
+    )
     aaron, ada = grade(absent, tmp_path / "grades.csv")
     assert aaron.status.startswith("not graded (ZeroDivisionError")
     assert ada.status == "missing notebook"

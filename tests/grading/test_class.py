@@ -1,6 +1,7 @@
 """One class that holds every kind of submission, graded through the command."""
 
 import csv
+import re
 import unicodedata
 
 import pytest
@@ -9,7 +10,6 @@ from typer.testing import CliRunner
 from lessons_lib.grading.commands import homework_app
 from tests.grading.notebooks import FILE, HW1, Submission
 
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
 pytestmark = pytest.mark.extended
 
 ANSWER, CHECK = "hw1-encode-from-left-answer", "hw1-encode-from-left-check"  # 3 points of 20
@@ -132,13 +132,19 @@ def rows(graded):
         return list(csv.reader(file))
 
 
+def _without_likeness(status):
+    """Most of this class handed in the same answers."""
+    return re.sub("(; )?flagged: much like the work of .*", "", status) or "ok"
+
+
 def feedback(graded, student):
     return (graded / "grades_feedback" / student / f"{HW1}.html").read_text(encoding="utf-8")
 
 
 def test_the_csv_has_a_row_for_each_student(rows):
     assert rows[0][:5] == ["student", "assignment", "score", "max_score", "status"]
-    found = {row[0]: (float(row[2]), row[4]) for row in rows[1:]}
+    found = {row[0]: (float(row[2]), _without_likeness(row[4])) for row in rows[1:]}
+    assert "flagged: much like the work of" in rows[1][4] + rows[2][4]
     assert found == {name.replace("=", "'="): result for name, result in EXPECTED.items()}
     assert len(rows) == 1 + len(EXPECTED)
     assert {(row[1], row[3]) for row in rows[1:]} == {(HW1, "20")}

@@ -1,4 +1,4 @@
-"""`release`, and what the commands do where nbgrader is not installed."""
+"""`release`, and what the commands do where the instructor's extra is not installed."""
 
 import subprocess
 import sys
@@ -46,10 +46,10 @@ def test_release_refuses_a_file(tmp_path):
         release(tmp_path / "file")
 
 
-def test_without_nbgrader_release_works_and_grade_says_what_to_install(tmp_path):
+def test_without_the_extra_release_works_and_grade_says_what_to_install(tmp_path):
     program = """
 import sys
-sys.modules["nbgrader"] = None
+sys.modules["openpyxl"] = None
 from lessons_lib.grading import commands, grade, release
 release(".")
 try:

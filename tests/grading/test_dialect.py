@@ -1,15 +1,10 @@
 """What runs in a notebook's kernel runs in the grader, though it goes a statement at a time."""
 
-import pytest
-
+from lessons_lib.grading.homework.assignment import load_assignments
+from lessons_lib.grading.homework.cells import read_cells
+from lessons_lib.grading.running.autograde import grade_notebook
+from lessons_lib.grading.running.worker import Settings
 from tests.grading.notebooks import Submission
-
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
-
-from lessons_lib.grading.assignment import load_assignments
-from lessons_lib.grading.cells import read_cells
-from lessons_lib.grading.marking import grade_notebook
-from lessons_lib.grading.settings import Settings
 
 ANSWER = "hw1-encode-from-left-answer"
 

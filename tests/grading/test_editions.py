@@ -6,16 +6,14 @@ from pathlib import Path
 
 import pytest
 
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
-
-from lessons_lib.grading import assignment as masters
-from lessons_lib.grading import editions, templates
-from lessons_lib.grading.cells import read_cells
-from lessons_lib.grading.essays import written_answer
-from lessons_lib.grading.marking import grade_notebook
-from lessons_lib.grading.rebuild import rebuild
+from lessons_lib.grading.homework import assignment as masters
+from lessons_lib.grading.homework import editions, templates
+from lessons_lib.grading.homework.cells import read_cells
+from lessons_lib.grading.homework.essays import written_answer
+from lessons_lib.grading.homework.rebuild import rebuild
 from lessons_lib.grading.results import Finding
-from lessons_lib.grading.settings import Settings
+from lessons_lib.grading.running.autograde import grade_notebook
+from lessons_lib.grading.running.worker import Settings
 from tests.grading.notebooks import FILE, HW1, Submission
 
 RELEASED = Path(__file__).parent / "stored" / "0.1"

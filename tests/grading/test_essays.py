@@ -2,14 +2,11 @@
 
 import pytest
 
+from lessons_lib.grading.homework.assignment import load_assignments
+from lessons_lib.grading.homework.cells import read_cells
+from lessons_lib.grading.homework.essays import written_answer
+from lessons_lib.grading.homework.rebuild import rebuild
 from tests.grading.notebooks import PICTURE, Submission
-
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
-
-from lessons_lib.grading.assignment import load_assignments
-from lessons_lib.grading.cells import read_cells
-from lessons_lib.grading.essays import written_answer
-from lessons_lib.grading.rebuild import rebuild
 
 TASK, ANSWER, LAST = "hw1-written-task", "hw1-written-answer", "hw1-handing-in"
 ESSAY = "The model sees ids, so it can tell. 토큰이 다릅니다."

@@ -5,14 +5,11 @@ import json
 import pytest
 
 from lessons_lib import colab
+from lessons_lib.grading.homework.assignment import load_assignments
+from lessons_lib.grading.homework.cells import read_cells
+from lessons_lib.grading.running.autograde import grade_notebook
+from lessons_lib.grading.running.worker import Settings
 from tests.grading.notebooks import FILE, Submission
-
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
-
-from lessons_lib.grading.assignment import load_assignments
-from lessons_lib.grading.cells import read_cells
-from lessons_lib.grading.marking import grade_notebook
-from lessons_lib.grading.settings import Settings
 
 
 def as_colab_saves(notebook):

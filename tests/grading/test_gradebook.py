@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lessons_lib.grading.files import record_file
-from lessons_lib.grading.sheets import as_text, tidy
+from lessons_lib.grading.intake.sheets import as_text, tidy
+from lessons_lib.grading.store.files import record_file
 from tests.grading.term import HW1, QUESTION, saved, table, typed_in, without_column, work
 
 CLASS = {"김하늘": work(2), "이바다": work(5), "202631000123": work(), "007": work(1)}
@@ -60,7 +60,7 @@ def test_clearing_a_cell_gives_it_back_to_the_grader(graded):
 def test_a_written_mark_reaches_the_csv_unless_one_was_typed_there(graded):
     graded.type("이바다", written_score="2")
     for student in ("김하늘", "이바다"):
-        graded.book.mark_written(student, HW1, QUESTION, 4.5, "Good.")
+        graded.mark(student, HW1, QUESTION, 4.5, "Good.")
     marks = graded.cells("written_score")
     assert (marks["김하늘"], marks["이바다"]) == ("4.5", "2")
 
@@ -80,7 +80,7 @@ def test_an_old_copy_saved_over_a_newer_one_brings_its_edits_and_undoes_nothing(
     left_open = graded.table() if has_versions else without_column(graded.table(), "row_version")
     graded.type("007", score="19", note="from another window")
     graded.grade({"김하늘": work(), "Late": work(3)})
-    graded.book.mark_written("이바다", HW1, QUESTION, 4)
+    graded.mark("이바다", HW1, QUESTION, 4)
 
     graded.save(typed_in(left_open, "김하늘", written_score="3"))
     with pytest.warns(UserWarning, match="line 2 is from an older copy, so its .* stays"):
@@ -195,6 +195,7 @@ RESAVED = {
 }
 
 
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 @pytest.mark.parametrize("how", RESAVED)
 def test_a_file_saved_again_reads_as_the_clean_one(graded, how):
     graded.type("이바다", 비고="잘했어요")

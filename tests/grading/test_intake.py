@@ -9,7 +9,7 @@ from tests.grading.lms import CANVAS_FILES, CANVAS_SHEET, moodle_files, moodle_s
 from tests.grading.notebooks import FILE, Submission
 from tests.grading.term import HW1, HW4, QUESTION, course, work, zipped
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+pytestmark = pytest.mark.filterwarnings("error::UserWarning", "ignore:cannot tell whether")
 PACKINGS = ["zipped", "unpacked", "zipped in a folder", "unpacked in a folder"]
 EMAILS = [f"s{n}@example.org" for n in (1, 2, 3)]
 
@@ -72,7 +72,7 @@ def test_a_moodle_student_is_one_person_though_their_number_changes(term, number
 def test_namesakes_stay_apart_with_no_roster_and_a_roster_joins_them_later(term):
     term.grade(moodle_files())
     assert term.cells("score") == {"하늘 김 (11)": "20", "하늘 김 (12)": "17"}
-    term.book.mark_written("하늘 김 (12)", HW1, QUESTION, 4)
+    term.mark("하늘 김 (12)", HW1, QUESTION, 4)
     with pytest.warns(UserWarning, match="gets rows of their own"):
         term.grade(moodle_files((21, 22), f"{HW4}.ipynb"), roster=term.file(moodle_sheet((21, 22))))
     term.grade(moodle_files(), roster=term.file(moodle_sheet()))
@@ -91,12 +91,12 @@ def test_another_assignments_worksheet_goes_by_names_and_never_guesses(term):
     sheet = term.file(moodle_sheet())
     with pytest.warns(UserWarning, match="another assignment's worksheet"):
         term.grade({f"Ada OLovelace_11_assignsubmission_file/{FILE}": work()}, roster=sheet)
-    with (
-        pytest.warns(UserWarning, match="another assignment's worksheet"),
-        pytest.raises(ValueError, match="cannot tell whether 하늘 김 is"),
+    with pytest.warns(
+        UserWarning, match="another assignment's|cannot tell whether 하늘 김 is|may be"
     ):
         term.grade(moodle_files((31, 32)), roster=sheet)
-    assert term.cells("score") == dict(zip(EMAILS, ["0", "0", "20"]))
+    assert [term.cells("score")[each] for each in EMAILS] == ["0", "0", "20"]
+    assert [term.held()[each] for each in EMAILS] == ["ABSENT", "ABSENT", "UNMARKED"]
 
 
 @pytest.mark.parametrize("folder", ["103", "202631000003", "s3", "Ada Lovelace"])
@@ -107,17 +107,13 @@ def test_late_work_in_a_folder_reaches_the_students_row(term, folder):
 
 
 @pytest.mark.parametrize("with_roster", [True, False])
-def test_a_folder_that_two_students_could_own_is_refused(term, with_roster):
+def test_a_folder_that_two_students_could_own_is_held(term, with_roster):
     roster = term.file(CANVAS_SHEET)
     term.grade(CANVAS_FILES, roster=roster)
-    with pytest.raises(ValueError, match=r"\(101\) or .*\(102\).*name their folder by"):
-        term.grade({"김하늘": work(5)}, roster=roster if with_roster else None)
-
-
-def test_a_stray_notebook_gives_no_one_else_a_zero(term):
-    term.grade(CANVAS_FILES | {f"bo_104_5004_{HW4}.ipynb": work()})
-    assert term.cells("score", assignment=HW4) == {"104": "20"}
-    assert term.cells("status")["104"] == "missing notebook"
+    term.grade({"김하늘": work(5, essay="")}, roster=roster if with_roster else None)
+    assert term.cells("score") == {"101": "20", "102": "17", "103": "0", "김하늘": "13"}
+    assert (term.held()["김하늘"], term.held()["103"]) == ("UNPLACED", "ABSENT")
+    assert term.held()["101"] == term.held()["102"] == "RIVALLED UNMARKED"
 
 
 @pytest.mark.parametrize(
@@ -131,6 +127,7 @@ def test_a_stray_notebook_gives_no_one_else_a_zero(term):
         'id,name\n="007",김하늘\n8.0,Ada\n９,Bo\n',
     ],
 )
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 def test_a_plain_list(term, content):
     term.grade({"김하늘": work(), "8": work(2)}, roster=term.file(content))
     assert term.cells("student_name", "score") == {

@@ -5,15 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
-
 from lessons_lib._language import speaking, tr
 from lessons_lib.course import notebooks_folder
 from lessons_lib.grading import grade
-from lessons_lib.grading.cells import read_cells
-from lessons_lib.grading.copying import same_prose
-from lessons_lib.grading.essays import written_answer
-from lessons_lib.grading.rebuild import rebuild
+from lessons_lib.grading.homework.cells import read_cells
+from lessons_lib.grading.homework.copying import same_prose
+from lessons_lib.grading.homework.essays import written_answer
+from lessons_lib.grading.homework.rebuild import rebuild
 from lessons_lib.grading.results import Finding
 from tests.grading.marked import words
 from tests.grading.notebooks import FILE, Submission
@@ -36,7 +34,7 @@ def page(folder, student, file=FILE):
 
 def result(grade):
     marks = [(mark.title, mark.score, mark.started, mark.diagnosis_code) for mark in grade.marks]
-    return marks, grade.status
+    return marks, grade.notes
 
 
 @pytest.mark.parametrize("file", FILES)
@@ -86,10 +84,11 @@ def test_one_thread_does_not_speak_for_another():
         assert other.submit(tr, "Total").result() == "Total" != tr("Total")
 
 
+@pytest.mark.extended
 def test_a_mixed_class_gets_the_same_marks_and_pages_in_its_own_languages(tmp_path, monkeypatch):
     monkeypatch.setattr("lessons_lib.grading.jobs.MAX_KERNELS", 1)  # each follows the other
     monkeypatch.setattr("lessons_lib.grading.jobs.load_assignments", course)
-    monkeypatch.setattr("lessons_lib.grading.reports.load_assignments", course)
+    monkeypatch.setattr("lessons_lib.grading.pages.reports.load_assignments", course)
     # Each sets the other's language, which must change nothing.
     for student, language, other in [("a", "ko", "en"), ("b", "en", "ko")]:
         theirs = Submission(blank=True, language=language)
@@ -117,10 +116,11 @@ def test_a_mixed_class_gets_the_same_marks_and_pages_in_its_own_languages(tmp_pa
     assert not HANGUL.search(report + (tmp_path / "g.csv").read_text(encoding="utf-8"))
 
 
+@pytest.mark.extended
 def test_a_korean_notebook_that_the_grader_fails_on_gets_a_korean_page(tmp_path, monkeypatch):
     monkeypatch.setattr("lessons_lib.grading.jobs.load_assignments", course)
-    monkeypatch.setattr("lessons_lib.grading.reports.load_assignments", course)
-    monkeypatch.setattr("lessons_lib.grading.marking.grade_notebook", lambda *_: 1 / 0)
+    monkeypatch.setattr("lessons_lib.grading.pages.reports.load_assignments", course)
+    monkeypatch.setattr("lessons_lib.grading.running.autograde.grade_notebook", lambda *_: 1 / 0)
     Submission(language="ko").save(tmp_path / "class" / "a")
     grade(tmp_path / "class", tmp_path / "g.csv")
     assert "채점하지 못했습니다" in page(tmp_path, "a")
@@ -150,7 +150,7 @@ def test_either_notebook_earns_the_same_marks(file, tmp_path):
         english, korean = grades[f"{kind}-en"], grades[f"{kind}-ko"]
         assert result(korean) == result(english)
         assert (korean.score, korean.language, english.language) == (score, "ko", "en")
-    assert (grades["right-ko"].status, grades["blank-ko"].status) == ("ok", "not started")
+    assert (grades["right-ko"].notes, grades["blank-ko"].status) == ([], "not started")
     flags = [note for note in grades["pasted"].notes if note.finding == Finding.COPIED]
     assert (len(flags), grades["pasted"].language) == (len(grades["pasted"].marks) + 1, "en")
     assert all(HANGUL.search(mark.diagnosis) for mark in grades["wrong-ko"].marks)

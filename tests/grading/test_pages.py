@@ -8,14 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
-
 from lessons_lib._language import speaking
-from lessons_lib.grading.rendering import render
-from lessons_lib.grading.reports import write_pages
+from lessons_lib.grading.pages.rendering import render
+from lessons_lib.grading.pages.reports import write_pages
 from lessons_lib.grading.results import Finding, Note, Problem, Trouble
 from tests.grading.marked import MARKUP, QUESTION, a_grade, a_term, feedback, type_in, words
 from tests.grading.notebooks import HW1
+from tests.grading.term import mark
 
 
 def read(book, page):
@@ -24,7 +23,7 @@ def read(book, page):
 
 def test_the_students_page_has_every_mark_comment_and_the_total(tmp_path):
     book = a_term(tmp_path)
-    book.mark_written("학생1", HW1, QUESTION, 4.5, "Good example.")
+    mark(book, "학생1", HW1, QUESTION, 4.5, "Good example.")
     type_in(book, "학생2", exercise_2="1", written_score="2", comment="See me.")
     write_pages(book.out)
     first, second, third = (words(feedback(book, f"학생{n}")) for n in (1, 2, 3))
@@ -40,7 +39,7 @@ def test_the_students_page_has_every_mark_comment_and_the_total(tmp_path):
 
 def test_essays_are_rendered_with_their_pictures_and_markup_stays_text(tmp_path):
     book = a_term(tmp_path)
-    book.mark_written("학생2", HW1, QUESTION, 1, MARKUP)
+    mark(book, "학생2", HW1, QUESTION, 1, MARKUP)
     write_pages(book.out)
     for page in (feedback(book, "학생1") + feedback(book, "학생2"), read(book, "written")):
         assert "<code>star</code> differ: <strong>[4, 2, 3]</strong>" in page
@@ -49,6 +48,7 @@ def test_essays_are_rendered_with_their_pictures_and_markup_stays_text(tmp_path)
         assert page.count("&lt;script&gt;") == 2
 
 
+@pytest.mark.extended
 def test_every_word_of_a_korean_page_is_korean_and_the_next_page_is_not(tmp_path):
     notes = [Note(each, exercise=number) for each in Finding for number in (0, 2)]
     notes.append(Note(Finding.BORROWED, detail="the reference solution"))
@@ -57,7 +57,7 @@ def test_every_word_of_a_korean_page_is_korean_and_the_next_page_is_not(tmp_path
     grade.marks[0] = replace(grade.marks[0], problems=problems, code="코드", facts=[["가", "나"]])
     titles = dict.fromkeys([HW1, "6. Written", *(mark.title for mark in grade.marks)], "제목")
     book = a_term(tmp_path, [replace(grade, language="ko", titles=titles), a_grade("학생2")])
-    book.mark_written("학생1", HW1, QUESTION, 4, "좋아요")
+    mark(book, "학생1", HW1, QUESTION, 4, "좋아요")
     type_in(book, "학생1", exercise_3="1")
     with speaking("ko"):  # as when an instructor grades from a Korean notebook
         write_pages(book.out)
@@ -85,7 +85,7 @@ def test_the_report_counts_scores_passes_and_diagnoses(tmp_path):
     assert "Median for the code 17 of 20 Mean 18.2 Essays to mark 5" in report
     assert "15 16 3 17 18 19 2 20" in report  # three at 17, and two at 20
     assert "2. Title 2 40% passed, 2 of 5 2 × Mistake a . 1 × Mistake b . 3. Title 3 100%" in report
-    assert f"need a look: 1 Student Code Why 학생4 17 {lost}" in report
+    assert f"type its points. 학생4 : {lost}" in report
     assert "학생5 20 – 20 exercise_2 ok" in report
 
 
@@ -107,6 +107,25 @@ PIECES += ["`", "```", "\n", "\n\n", "> ", "* ", "|", "&lt;b", '"', "<a href=b>"
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_no_text_becomes_a_script_a_link_or_a_fetch(text):
     assert not {"script", "a", "img", "href", "src", "onerror"} & set(Elements(render(text)).found)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.5*0.5*0.5",
+        "p*q*r is (1-p)*(1-q)*.5",
+        "2**3 or n**2",
+        "확률*확률*확률",
+        "__init__",
+        "$5 or $6",
+    ],
+)
+def test_arithmetic_and_names_stay_as_typed(text):
+    assert (
+        render(f"So {text}, *not* **that**.")
+        == f"<p>So {text}, <em>not</em> <strong>that</strong>.</p>\n"
+    )
+    assert render(f"`{text}`") == f"<p><code>{text}</code></p>\n"
 
 
 def test_a_formula_is_set_and_a_huge_text_is_kept_whole():

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from lessons_lib.grading.commands import homework_app
-from lessons_lib.grading.files import record_file
+from lessons_lib.grading.store.files import record_file
 from tests.grading.notebooks import FILE
 from tests.grading.term import HW1, HW4, QUESTION, work
 
@@ -73,7 +73,7 @@ def test_a_file_that_is_changed_back_counts(term):
 def test_marks_given_by_hand_outlast_a_new_copy_which_is_pointed_out(term):
     term.grade({"Ada": work(2, 5)})
     term.type("Ada", exercise_2="1")
-    term.book.mark_written("Ada", HW1, QUESTION, 4.5, "Good.")
+    term.mark("Ada", HW1, QUESTION, 4.5, "Good.")
     with pytest.warns(UserWarning, match="handed in again after marking"):
         term.grade({"Ada": work(essay="Rewritten.")})
     assert term.cells("exercise_2", "score", "written_score") == {"Ada": ("1", "18", "4.5")}
@@ -102,7 +102,7 @@ def test_more_time_goes_to_those_who_ran_out_of_it(term):
 
 def test_a_failure_of_the_grader_is_tried_again(term, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("lessons_lib.grading.marking.grade_notebook", lambda *_: 1 / 0)
+        patch.setattr("lessons_lib.grading.running.autograde.grade_notebook", lambda *_: 1 / 0)
         term.grade({"Ada": work()})
     assert term.cells("status")["Ada"].startswith("not graded (ZeroDivisionError")
     term.grade({"Ada": work()})

@@ -5,13 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.grading.term import HW1, HW4, QUESTION, course, table, typed_in, work
-
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
-
 from lessons_lib.grading.export import export
-from lessons_lib.grading.files import feedback_folder
-from lessons_lib.grading.reports import write_pages
+from lessons_lib.grading.pages.reports import write_pages
+from lessons_lib.grading.store.files import feedback_folder
+from tests.grading.term import HW1, HW4, QUESTION, course, table, typed_in, work
 
 STORED = Path(__file__).parent / "stored" / "0.1"
 FIRST = table((STORED / "grades.csv").read_bytes())
@@ -19,8 +16,8 @@ FIRST = table((STORED / "grades.csv").read_bytes())
 
 @pytest.fixture
 def term(term, monkeypatch):
-    monkeypatch.setattr("lessons_lib.grading.reports.write_pages", write_pages)
-    monkeypatch.setattr("lessons_lib.grading.reports.load_assignments", course)
+    monkeypatch.setattr("lessons_lib.grading.pages.reports.write_pages", write_pages)
+    monkeypatch.setattr("lessons_lib.grading.pages.reports.load_assignments", course)
     return term
 
 
@@ -37,7 +34,7 @@ def redrawn(term, student):
 def test_a_first_releases_term_is_graded_again_marked_and_exported(term):
     term.save(typed_in(FIRST, "007", exercise_2="1.5"))
     term.grade({"학생1": work(), "007": work(2)})
-    term.book.mark_written("007", HW1, QUESTION, 3, "Give an example.")
+    term.mark("007", HW1, QUESTION, 3, "Give an example.")
     upload = term.folder / "upload.csv"
     export(term.file("id,name\n1,학생1\n007,학생7\n"), term.out, "hw1", "HW1", upload)
     # The first release's score of 17 for 007 was not typed, but it is what the CSV said.
@@ -83,6 +80,7 @@ def test_namesakes_get_their_own_pages_through_two_moodle_assignments(term):
             for who, number in numbers.items()
         }
         term.grade(term.archive(files), roster=roster)
+        term.mark("b@example.org", name, f"{name[:3]}-written-answer", 0)
         term.type("a@example.org", name, written_score="4.5", comment=f"On {name}")
         result = export(roster, term.out, name, "Grade", term.folder / "upload.csv")
         _, *rows = table((term.folder / "upload.csv").read_bytes())
@@ -104,7 +102,7 @@ def test_namesakes_get_their_own_pages_through_two_canvas_assignments(term):
         term.grade(term.archive({f"학생1_{n}_5_{name}.ipynb": work() for n in (101, 102)}))
         term.type(marked, name, written_score="4.5")
         result = export(roster, term.out, name, name[:3], term.folder / f"{name}.csv")
-        roster = term.folder / f"{name}.csv"
+        cells = [row[4:] for row in table((term.folder / f"{name}.csv").read_bytes())[2:]]
+        assert cells == [["24.5" if student == marked else ""] for student in ("101", "102")]
         with zipfile.ZipFile(result.feedback) as archive:
             assert b"24.5 of 25" in archive.read(f"학생1_{marked}_5_feedback.html")
-    assert [row[4:] for row in table(roster.read_bytes())[2:]] == [["24.5", "20"], ["20", "24.5"]]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from lessons_lib.grading.files import feedback_folder, record_file
+from lessons_lib.grading.store.files import feedback_folder, record_file
 from tests.grading.term import HW1, HW4, QUESTION, table, typed_in, work
 
 STORED = Path(__file__).parent / "stored"

@@ -5,14 +5,11 @@ import copy
 import pytest
 
 from lessons_lib.course import notebooks_folder
-from tests.grading.notebooks import FILE, Submission
-
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
-
-from lessons_lib.grading.assignment import load_assignments
+from lessons_lib.grading.homework.assignment import load_assignments
+from lessons_lib.grading.homework.rebuild import rebuild
 from lessons_lib.grading.intake.archives import in_folder
-from lessons_lib.grading.intake.notebooks import choose, read_notebooks
-from lessons_lib.grading.rebuild import rebuild
+from lessons_lib.grading.intake.notebooks import copies_of, read_notebooks
+from tests.grading.notebooks import FILE, Submission
 
 ANSWER, CHECK = "hw1-completions-answer", "hw1-completions-check"
 
@@ -27,8 +24,8 @@ def find(course, tmp_path):
     def find(submission=None, name=FILE):
         if submission:
             submission.save(tmp_path, name)
-        notebook, notes = choose(read_notebooks(list(in_folder(tmp_path)), course), course[0])
-        rebuilt = notebook and rebuild(course[0], notebook.cells)
+        notebooks, notes = copies_of(read_notebooks(list(in_folder(tmp_path)), course), course[0])
+        rebuilt = rebuild(course[0], notebooks[0].cells) if notebooks else None
         return rebuilt, [str(note) for note in notes + (rebuilt.notes if rebuilt else [])]
 
     return find
@@ -44,11 +41,11 @@ def test_a_notebook_is_known_by_its_cells(find, name):
     assert (rebuilt.answered, findings) == (6, [f"renamed ({name})"])
 
 
-def test_of_several_copies_the_fullest_is_graded(find, tmp_path):
+def test_of_several_copies_the_fullest_comes_first(find, tmp_path):
     Submission().save(tmp_path / "final", "mine.ipynb")
     Submission().save(tmp_path / ".ipynb_checkpoints")
-    _, findings = find(Submission(blank=True))
-    assert findings == ["2 copies, graded the fullest (final/mine.ipynb)"]
+    rebuilt, findings = find(Submission(blank=True))
+    assert (rebuilt.answered, findings) == (6, [])
 
 
 @pytest.mark.parametrize(

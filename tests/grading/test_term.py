@@ -20,8 +20,6 @@ from hypothesis.stateful import (
 from tests.grading.notebooks import Submission
 from tests.grading.term import HW1, HW4, Term, course, saved, table, typed_in, without_column, work
 
-pytest.importorskip("nbgrader", reason="the instructor extra is not installed")
-
 STUDENTS = ["김하늘", "이바다", "007", "202631000123"]
 COLUMNS = ["score", "exercise_2", "written_score", "note"]
 NO_WORK = {"absent": None, "corrupt": b"{", "blank": work(essay=None)}
@@ -78,7 +76,7 @@ class PlayedTerm(RuleBasedStateMachine):
     def mark(self, choice, points, killed):
         student, assignment = key = choice.choice(sorted(self.wrong))
         with self.killed_before_the_csv_is_written(killed):
-            self.term.book.mark_written(*key, f"{assignment[:3]}-written-answer", points / 2)
+            self.term.mark(*key, f"{assignment[:3]}-written-answer", points / 2)
         self.written[student, assignment] = points / 2
 
     @rule()
@@ -173,16 +171,12 @@ def scores(folder):
 
 @pytest.mark.extended
 def test_a_killed_grader_resumes(tmp_path):
-    gate = tmp_path / "open"
-    waits = (
-        f"import os, time\nfor _ in range(200): os.path.exists({str(gate)!r}) or time.sleep(0.1)"
-    )
+    waits = "import time; time.sleep(8)"
     Submission().first_does("return []").save(tmp_path / "class" / "a")
     Submission().add(waits, after="hw1-setup").save(tmp_path / "class" / "b")
     with start_grader(tmp_path, "class") as grader:
         assert "17/20" in grader.stdout.readline()
         grader.kill()
-    gate.touch()
     with start_grader(tmp_path, "class") as grader:
         assert "Notebooks run: 1." in grader.stdout.read()
     assert scores(tmp_path) == {"a": "17", "b": "20"}

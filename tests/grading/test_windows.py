@@ -2,9 +2,7 @@
 
 import os
 from pathlib import Path
-from unittest.mock import Mock
 
-import psutil
 import pytest
 
 from tests.grading.term import HW1, QUESTION, work
@@ -22,7 +20,7 @@ def test_marking_while_excel_holds_the_csv_makes_one_backup(term, monkeypatch):
         patch.setattr(Path, "replace", held)
         for points in (1, 2, 3):
             with pytest.raises(OSError, match="close the CSV"):
-                term.book.mark_written("학생1", HW1, QUESTION, points)
+                term.mark("학생1", HW1, QUESTION, points)
     term.book.sync()
     assert term.cells("written_score", "note") == {"학생1": ("3", "saved, and still open")}
     assert len(list(term.folder.glob("*.backup-*"))) == 1
@@ -35,12 +33,3 @@ def test_no_folder_has_a_name_that_windows_refuses(term):
     term.grade({"학생0": work()}, roster=roster)
     folders = {entry.student.folder for entry in term.book.entries()}
     assert folders == {"_NUL", "_con .x", "_CONIN$", "_com¹", "a_b", "end_"}
-
-
-def test_a_process_that_is_gone_a_moment_after_it_ran_is_no_failure(monkeypatch):
-    from lessons_lib.grading.running import worker
-
-    monkeypatch.setattr(psutil, "Process", Mock(side_effect=psutil.NoSuchProcess(1)))
-    launcher = Mock(**{"poll.return_value": None})
-    worker._end(launcher)
-    launcher.wait.assert_called_once()

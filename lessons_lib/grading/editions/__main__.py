@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from lessons_lib.grading.editions import record
+from lessons_lib.grading.homework.editions import record
 
 
 def main() -> None:

@@ -1,8 +1,11 @@
 """From what the LMS hands over to each student's notebooks. In reading order:
 
+request.py      what the instructor asked for
+people.py       who is who
+sheets.py       a CSV or a workbook; rosters.py reads one as the class
 archives.py     the files in a folder or a zip, which is never unpacked
-lms.py          how Canvas and Moodle name a student's files
-notebooks.py    which of them are homework, and which copy to grade
+lms.py          what an LMS's name for a file says
+notebooks.py    which files are homework
 submissions.py  a class's files, by student
-rosters.py      the LMS's grade sheet, or a plain list
+matching.py     those students, as the roster knows them
 """

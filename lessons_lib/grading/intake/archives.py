@@ -1,7 +1,7 @@
 """The files in a folder or a zip. Nothing is unpacked, so no path in a zip can lead anywhere."""
 
-import calendar
 import re
+import time
 import unicodedata
 import zipfile
 import zlib
@@ -59,7 +59,8 @@ def readable_name(name: str) -> str:
 
 
 def is_clutter(name: str) -> bool:
-    return name.startswith(".") or name in ("__MACOSX", "__pycache__")
+    is_moodles = re.match(r"\.[^_]*_\d+_assignsubmission_", name)  # a person's name may be "."
+    return (name.startswith(".") and not is_moodles) or name in ("__MACOSX", "__pycache__")
 
 
 def in_folder(folder: Path) -> Iterator[File]:
@@ -77,6 +78,10 @@ def in_folder(folder: Path) -> Iterator[File]:
                 yield File(parts, partial(_read_file, path), status.st_size, status.st_mtime)
             else:  # a broken link, or a pipe, which would never end
                 yield File(parts, lambda _: b"")
+
+
+def one_file(path: Path) -> File:
+    return File((readable_name(path.name),), partial(_read_file, path), path.stat().st_size)
 
 
 def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
@@ -121,5 +126,4 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int) 
 
 
 def _time(member: zipfile.ZipInfo) -> float:
-    year, month, *rest = member.date_time
-    return calendar.timegm((year, min(max(month, 1), 12), *rest))
+    return time.mktime((*member.date_time, 0, 0, -1))  # as unpacking it here would set

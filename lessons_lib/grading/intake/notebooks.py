@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from lessons_lib.grading.assignment import Assignment
-from lessons_lib.grading.cells import Cell, read_cells
+from lessons_lib.grading.homework.assignment import Assignment
+from lessons_lib.grading.homework.cells import Cell, read_cells
+from lessons_lib.grading.homework.rebuild import match_cells, rebuild
 from lessons_lib.grading.intake.archives import Allowance, File, in_zip, open_zip
-from lessons_lib.grading.rebuild import match_cells, rebuild
 from lessons_lib.grading.results import Finding, Note
 
 EXPORTS = (".zip", ".pdf", ".html", ".py", ".docx", ".hwp", ".7z", ".rar", ".egg", ".gz")
@@ -93,14 +93,16 @@ def _identify(notebook: Notebook, course: list[Assignment]) -> str | None:
     return None
 
 
-def choose(notebooks: list[Notebook], assignment: Assignment) -> tuple[Notebook | None, list[Note]]:
-    """The student's work on `assignment`, if it can be read, and what was odd about the files."""
+def copies_of(
+    notebooks: list[Notebook], assignment: Assignment
+) -> tuple[list[Notebook], list[Note]]:
+    """The student's work on `assignment`, the fullest first, and what was odd about the files."""
     theirs = [notebook for notebook in notebooks if notebook.assignment == assignment.name]
     readable = [notebook for notebook in theirs if notebook.cells is not None]
     notes = [_unusable(notebook) for notebook in theirs if notebook.cells is None]
     if not readable:
         unknown = [_unusable(notebook) for notebook in notebooks if notebook.assignment is None]
-        return None, notes or [Note(Finding.MISSING), *unknown[:3]]
+        return [], notes or [Note(Finding.MISSING), *unknown[:3]]
 
     expected = f"{assignment.name}.ipynb"
 
@@ -109,12 +111,10 @@ def choose(notebooks: list[Notebook], assignment: Assignment) -> tuple[Notebook 
         return answered, notebook.modified, notebook.name == expected
 
     if len(readable) > 1:
-        best = max(readable, key=rank)
-        return best, [*notes, Note(Finding.COPIES, best.name, detail=str(len(readable)))]
-    [only] = readable
-    if only.name.rpartition("/")[2] != expected:
-        notes.append(Note(Finding.RENAMED, only.name))
-    return only, notes
+        return sorted(readable, key=rank, reverse=True), notes
+    if readable[0].name.rpartition("/")[2] != expected:
+        notes.append(Note(Finding.RENAMED, readable[0].name))
+    return readable, notes
 
 
 def _unusable(notebook: Notebook) -> Note:

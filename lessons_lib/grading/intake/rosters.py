@@ -2,23 +2,24 @@
 
 import re
 import warnings
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
-from lessons_lib.grading.intake.submissions import Download, Submission
-from lessons_lib.grading.people import (
-    CANVAS,
-    EMAIL,
-    ROSTER,
-    Person,
-    match,
-    names_agree,
-    participant_in,
+from lessons_lib.grading.intake.lms import MOODLE
+from lessons_lib.grading.intake.people import CANVAS, EMAIL, ROSTER, Person, participant_in
+from lessons_lib.grading.intake.sheets import (
+    Sheet,
+    as_id,
+    is_damaged,
+    read_sheet,
+    read_workbook,
+    tidy,
 )
-from lessons_lib.grading.sheets import Sheet, as_id, is_damaged, read_sheet, tidy
 
 MAX_MEGABYTES = 20
-MOODLE, PLAIN = "moodle", "plain"
+PLAIN = "plain"
 
 # Headings, in lower case and with only their letters
 _ID = r"(student|user)?(id|number)|studentno|idnumber|학번|아이디"
@@ -28,6 +29,9 @@ _LAST_NAME = r"(last|family)name|surname|성"
 _FIRST_NAME = r"(first|given)name|이름"
 _PARTICIPANT = re.compile(r"([^\W\d][^\d]*?) ?(\d+)")  # "Participant 12", in the site's language
 _LATE = re.compile(r"\blate\b|늦|지각", flags=re.IGNORECASE)
+_GROUP = r"group|그룹|모둠|팀|gruppe|groupe|grupo|gruppo|groep|グループ|小组"
+_HANDED_IN = r"lastmodifiedsubmission|.*제출.*수정.*|.*수정.*제출.*"
+_TEST_STUDENT = ("Student, Test", "Test Student", "학생, 테스트", "테스트 학생")
 
 
 @dataclass(frozen=True)
@@ -37,23 +41,47 @@ class Roster:
     header: int | None  # its position; a plain list may have none
     people: dict[int, Person]  # by the position of their row
     naming: set[int]  # the columns that say who a row is
+    test_students: list[str] = field(default_factory=list)  # Canvas's ids for its Student View
 
     def column(self, heading: str) -> int | None:
         return _column(self.sheet, self.header, heading)
 
-    def is_late(self, row: int) -> bool | None:
-        status = self.column("status|상태") if self.kind == MOODLE else None
-        return None if status is None else bool(_LATE.search(self.sheet.cell(row, status)))
+    def of(self, assignment: str) -> "Roster":
+        """With Moodle's numbers taken to be those of `assignment`."""
+        kinds = {k: participant_in(assignment) for p in self.people.values() for k, _ in p.numbers}
+        people = {
+            row: replace(person, ids=tuple((kinds.get(kind, kind), v) for kind, v in person.ids))
+            for row, person in self.people.items()
+        }
+        return replace(self, people=people)
+
+    def groups(self) -> dict[int, str]:
+        """The group of each row that has one, in Moodle's worksheet for group submissions."""
+        return {row: name for row in self.people if (name := self._moodles(row, _GROUP))}
+
+    def handed_in(self, row: int) -> tuple[bool | None, float]:
+        """Whether Moodle's worksheet calls the work late, and its date or 0."""
+        status = self._moodles(row, "status|상태")
+        return bool(_LATE.search(status)) if status else None, _date(self._moodles(row, _HANDED_IN))
+
+    def _moodles(self, row: int, heading: str) -> str:
+        column = self.column(heading) if self.kind == MOODLE else None
+        return "" if column is None else tidy(self.sheet.cell(row, column))
 
 
-def read_roster(path: Path, assignment: str) -> Roster:
-    """`assignment` is the one that a Moodle worksheet is taken to be for."""
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
     if not path.is_file():
-        raise FileNotFoundError(f"roster must be a CSV file, and there is no such file as {path}")
+        raise FileNotFoundError(f"roster must be a CSV or an .xlsx, but there is no {path}")
     if path.stat().st_size > MAX_MEGABYTES * 1e6:
         raise ValueError(f"roster must be at most {MAX_MEGABYTES} MB, and {path} is larger")
-    sheet = read_sheet(path.read_bytes(), str(path))
-    roster = _canvas(sheet) or _moodle(sheet, assignment) or _plain(sheet)
+    content = path.read_bytes()
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ValueError(f"{path} is an old .xls, or has a password; save it as .xlsx or as CSV")
+    if content.startswith(b"PK\x03\x04"):
+        sheet = read_workbook(content, str(path))
+    else:
+        sheet = read_sheet(content, str(path), encoding, option="--encoding NAME")
+    roster = _canvas(sheet) or _moodle(sheet) or _plain(sheet)
     if not roster.people:
         raise ValueError(
             "roster must be Canvas's gradebook, Moodle's grading worksheet or a list with the "
@@ -70,48 +98,22 @@ def read_roster(path: Path, assignment: str) -> Roster:
     return roster
 
 
-def with_roster(download: Download, roster: Roster) -> list[Submission]:
-    """The submissions under the roster's names and ids, and an empty one for each absentee."""
-    rows = {person: row for row, person in roster.people.items()}
-    listed, late = list(rows), [roster.is_late(row) for row in rows.values()]
-    people = [submission.person for submission in download.submissions]
-    if _is_for_another_assignment(listed, people):
-        warnings.warn(
-            f"{roster.sheet.name} is another assignment's worksheet, so names were matched",
-            stacklevel=2,
-        )
-        listed = [person.without(participant_in(download.assignment)) for person in listed]
-        late = [None] * len(listed)
-    elif not download.from_an_lms:
-        late = [None] * len(listed)
-
-    matches = match(people, listed)
-    for position, fits in matches.ambiguous.items():
-        raise ValueError(
-            f"cannot tell whether {people[position]} is "
-            f"{' or '.join(str(listed[fit]) for fit in fits)} of {roster.sheet.name}; name their "
-            "folder by their id, or for Moodle use this assignment's own worksheet"
-        )
-    submissions = []
-    for position, submission in enumerate(download.submissions):
-        if (found := matches.found.get(position)) is None:
-            warnings.warn(f"{submission.person} is not on the roster", stacklevel=2)
-        else:
-            submission = replace(
-                submission,
-                person=listed[found].joined(submission.person),
-                late=submission.late if late[found] is None else late[found],
-            )
-        submissions.append(submission)
-    present = set(matches.found.values())
-    return submissions + [Submission(each) for n, each in enumerate(listed) if n not in present]
-
-
-def _is_for_another_assignment(listed: list[Person], people: list[Person]) -> bool:
-    if not (any(each.numbers for each in listed) and any(each.numbers for each in people)):
-        return False
-    agreed = [names_agree(a, b) for a in listed for b in people if a.numbers & b.numbers]
-    return sum(agreed) <= len(agreed) / 2  # a student may have changed their name
+def _date(cell: str) -> float:
+    """Of a date as Moodle writes it in English or in Korean."""
+    if korean := re.search(r"(\d{4})년 ?(\d+)월 ?(\d+)일.*?(\d+):(\d+)", cell):
+        year, month, day, hour, minute = map(int, korean.groups())
+        if half := re.search("오전|AM|(오후|PM)", cell):
+            hour = hour % 12 + 12 * bool(half[1])
+        cell = f"{year}-{month}-{day} {hour}:{minute}"
+    for form in (
+        "%A, %d %B %Y, %I:%M %p",
+        "%A, %B %d, %Y, %I:%M %p",
+        "%A, %d %B %Y, %H:%M",
+        "%Y-%m-%d %H:%M",
+    ):
+        with suppress(ValueError):
+            return datetime.strptime(cell, form).timestamp()
+    return 0
 
 
 def _canvas(sheet: Sheet) -> Roster | None:
@@ -123,13 +125,16 @@ def _canvas(sheet: Sheet) -> Roster | None:
         has_student = _column(sheet, header, "student") is not None
         if user is None or (others == [None, None] and not (has_section and has_student)):
             continue
-        people = {}
+        people, tests = {}, []
         for row in _rows_below(sheet, header):
             name, number = _name(sheet, row, names), _id(sheet, row, user)
-            if number and name not in ("Student, Test", "Test Student"):
+            login = "" if others[1] is None else sheet.cell(row, others[1])
+            if name in _TEST_STUDENT or re.fullmatch("[0-9a-f]{40}", login):  # in any language
+                tests.append(number)
+            elif number:
                 ids = [(CANVAS, number), *_other_ids(sheet, row, others)]
                 people[row] = Person(name, tuple(ids), listed=True)
-        return Roster(sheet, CANVAS, header, people, _present(user, *others, *names))
+        return Roster(sheet, CANVAS, header, people, _present(user, *others, *names), tests)
     return None
 
 
@@ -148,7 +153,7 @@ def _moodle_identifier(sheet: Sheet) -> tuple[int, int] | None:
     return (header, column) if has_maximum else None
 
 
-def _moodle(sheet: Sheet, assignment: str) -> Roster | None:
+def _moodle(sheet: Sheet) -> Roster | None:
     if (identifier := _moodle_identifier(sheet)) is None:
         return None
     header, column = identifier
@@ -161,11 +166,14 @@ def _moodle(sheet: Sheet, assignment: str) -> Roster | None:
     others = [_column(sheet, header, "idnumber|학번"), email]
     names = _name_columns(sheet, header)
     if not names and _column(sheet, header, "identifier") is None:
-        names = [column + 1]
+        names = [] if _column(sheet, header, "status|상태") == column + 1 else [column + 1]
     people = {}
     for row, found in numbered.items():
-        ids = [(participant_in(assignment), found[2]), *_other_ids(sheet, row, others)]
-        people[row] = Person(_name(sheet, row, names), tuple(ids), listed=True)
+        ids = [(participant_in(""), found[2]), *_other_ids(sheet, row, others)]
+        name = _name(sheet, row, names)
+        if name in ("", found[0]):  # the submissions are anonymous
+            name = f"Participant {found[2]}"
+        people[row] = Person(name, tuple(ids), listed=True)
     return Roster(sheet, MOODLE, header, people, _present(column, *others, *names))
 
 

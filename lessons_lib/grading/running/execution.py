@@ -2,13 +2,17 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from queue import Empty
+from typing import Any
 
-from lessons_lib.grading.cells import Cell
+from lessons_lib._language import speaking
+from lessons_lib.exercises.showing import facts, headline
+from lessons_lib.grading.homework.cells import Cell
 from lessons_lib.grading.results import Problem
-from lessons_lib.grading.running.steps import Outcome, Step
-from lessons_lib.grading.running.worker import StuckError, Worker
-from lessons_lib.grading.settings import Settings
+from lessons_lib.grading.running.answer_key import keys_for
+from lessons_lib.grading.running.messages import Outcome, Step
+from lessons_lib.grading.running.worker import Settings, StuckError, Worker
 
 GIVEN_SECONDS = 30
 MAX_STUCK = 3  # statements of one cell; then the whole cell is left out
@@ -62,31 +66,49 @@ class _Run:
     def notebook(self, cells: list[Cell]) -> dict[str, Outcome]:
         self._worker.stop()
         self._done = []
-        outcomes = {cell.id: self._cell(cell) for cell in cells}
+        outcomes = {c.id: self._test(c) if c.role == "test" else self._cell(c) for c in cells}
         for position, test in enumerate(cells):
             if test.role != "test" or (first := outcomes[test.id]).passed:
                 continue
             # A function written further down worked for the student, who ran cells out of order.
             below = [cell for cell in cells[position:] if cell.role != "test"]
-            used = set(re.findall(r"\w+", f"{test.source} {first.function}"))
+            used = _words([test, *(cell for cell in cells if cell.number == first.defined_in)])
             redefined = any(used & cell.defined_names for cell in below if cell.role == "added")
             if redefined or not first.started or (first.missing and below):
-                second = self._cell(test)
+                second = self._test(test)
                 if second.passed or first.missing or not first.started:
                     outcomes[test.id] = second
         return outcomes
 
-    def _cell(self, cell: Cell) -> Outcome:
+    def _test(self, test: Cell) -> Outcome:
+        """The mark is decided here. The process only gives results, and words for a wrong one."""
+        keys = keys_for(test, self._settings.seed)
+        outcome = self._cell(test, inputs={name: key.inputs for name, key in keys.items()})
+        results, outcome.results = outcome.results, {}
+        for name, key in keys.items():
+            if (wrong := key.first_wrong(results.get(name, []))) is None:
+                continue
+            if name not in results and (outcome.problems or outcome.endless):
+                return outcome  # the function was never reached, or never came back
+            why = self._cell(test, inputs={name: [key.inputs[wrong]]}, explain=True)
+            if why.started and not why.diagnosis:
+                with speaking(self._settings.language):
+                    verdict = key.verdict(wrong, results.get(name, []))
+                    why.diagnosis, why.facts = headline(verdict), list(map(list, facts(verdict)))
+            return replace(why, borrowed=outcome.borrowed, flooded=outcome.flooded or why.flooded)
+        return replace(outcome, passed=True, started=True, problems=[])
+
+    def _cell(self, cell: Cell, **test: Any) -> Outcome:
         stuck = self._stuck[cell.id]
-        if cell.role == "test":
+        if test:
             stuck.clear()
         outcome = None
         while outcome is None:
             self._restore()
-            outcome = self._attempt(cell)
-            if outcome is None and cell.role == "test":
+            outcome = self._attempt(cell, **test)
+            if outcome is None and test:
                 outcome = Outcome()
-        if cell.role != "test":
+        if not test:
             self._done.append(cell)
         outcome.problems[:0] = [_problem(cell, each) for each in stuck]
         outcome.flooded |= any(each.flooded for each in stuck)
@@ -99,13 +121,13 @@ class _Run:
                 if self._attempt(earlier) is None:
                     break
 
-    def _attempt(self, cell: Cell) -> Outcome | None:
+    def _attempt(self, cell: Cell, **test: Any) -> Outcome | None:
         """The cell's outcome, or None if it cost the process."""
         stuck = self._stuck[cell.id]
         if len(stuck) >= MAX_STUCK or any(each.line == 0 for each in stuck):
             return Outcome()
         skipped = [each.statement for each in stuck]
-        step = Step(cell.source, cell.number, cell.role == "test", skipped, self._settings.language)
+        step = Step(cell.source, cell.number, skipped, self._settings.language, **test)
         # The time that a given cell takes is not the student's doing.
         seconds = max(self._settings.timeout, GIVEN_SECONDS if cell.role == "given" else 0)
         try:

@@ -1,84 +1,114 @@
-"""The program that a worker starts. With --fork, it imports once and is copied for each student."""
+"""The program that a worker starts. With --fork, it imports once and is copied for each student.
 
+It is told nothing but a folder, and runs no student's code itself, so a copy inherits no secret.
+"""
+
+import ctypes
 import gc
 import json
 import os
+import pickle
 import signal
+import socket
 import sys
 import threading
 import time
 from contextlib import suppress
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, NoReturn
 
 import psutil
 
-from lessons_lib.exercises.exercise import all_exercises
+from lessons_lib.grading.running import confinement, trying
 from lessons_lib.grading.running.session import Session, make_shell
-from lessons_lib.grading.running.steps import Step
+
+_PR_SET_PDEATHSIG = 1
 
 
-class Channel:
-    """The pipes to the grader, moved out of the way of the student's `input` and `print`."""
-
-    def __init__(self) -> None:
-        self._in, self._out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        os.dup2(nowhere, 0)
-        os.dup2(nowhere, 1)
-
-    def receive(self) -> Any:
-        return json.loads(self._in.readline() or "null")
-
-    def send(self, **message: object) -> None:
-        self._out.write(b"\n" + json.dumps(message).encode() + b"\n")
-        self._out.flush()
-
-
-def main(grader: psutil.Process, *, fork: bool) -> None:
-    channel, shell = Channel(), make_shell()
-    if sys.platform != "win32" and fork:
-        all_exercises()
-        gc.freeze()  # or each copy's first collection would touch, and so copy, all the memory
-        while start := channel.receive():
-            if "folder" not in start:  # meant for a copy that died before it could read
-                continue
-            if (pid := os.fork()) == 0:
-                os.setsid()
-                serve(channel, shell, start, grader)
-            os.waitpid(pid, 0)
+def copy_for_each_student(shell: Any) -> None:
+    """The grader sends two pipes for each copy, gets its pid, and says when to end it."""
+    if sys.platform != "linux":
+        return
+    grader = socket.socket(fileno=0)
+    trying.references()
+    with suppress(OSError):
+        confinement.require()  # for its imports
+    gc.freeze()  # or each copy's first collection would touch, and so copy, all the memory
+    while pipes := socket.recv_fds(grader, 1, 2)[1]:
+        if (pid := os.fork()) == 0:
+            os.setsid()
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+            grader.detach()
+            os.dup2(pipes[0], 0)
+            os.dup2(pipes[1], 1)
+            os.closerange(3, max(pipes) + 1)
+            serve(shell)
+        for pipe in pipes:
+            os.close(pipe)
+        with suppress(OSError):  # the grader may be gone
+            grader.sendall(pid.to_bytes(8))
+            grader.recv(1)
+        for kill in (os.killpg, os.kill):  # unconfined, it may have left others running
             with suppress(OSError):
-                os.killpg(pid, signal.SIGKILL)  # whatever it left running
-            channel.send(ended="copy")
-    else:
-        serve(channel, shell, channel.receive(), grader)
+                kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+        with suppress(OSError):
+            grader.sendall(b".")
 
 
-def serve(channel: Channel, shell: Any, start: dict[str, Any], grader: psutil.Process) -> NoReturn:
-    pid = os.getpid()
+def serve(shell: Any, grader: int | None = None) -> NoReturn:
+    # The pipes to the grader move out of the way of the student's `input` and `print`.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere, pid = os.open(os.devnull, os.O_RDWR), os.getpid()
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+
+    def tell(**message: object) -> None:
+        replies.write(b"\n" + json.dumps(message).encode() + b"\n")
+        replies.flush()
+
     try:
-        threading.Thread(target=_end_with, args=[grader], daemon=True).start()
-        os.chdir(start["folder"])
-        os.environ.update(start["environment"])
-        sys.path.insert(0, "")
-        session = Session(shell, tell=channel.send)
-        channel.send(pid=pid)
-        while step := channel.receive():
-            outcome = session.run(Step(**step))
-            if os.getpid() != pid:  # the student's code forked
-                break
-            channel.send(outcome=asdict(outcome))
+        folder, confined = pickle.load(requests)
+        try:
+            _move_in(folder, confined=confined)
+        except Exception as error:
+            tell(refused=str(error))
+            raise
+        if grader is not None:
+            threading.Thread(target=_end_with, args=[grader], daemon=True).start()
+        session = Session(shell, tell)
+        tell(ready=True)
+        while os.getpid() == pid:  # unless the student's code forked
+            outcome = session.run(pickle.load(requests))
+            if os.getpid() == pid:
+                tell(outcome=vars(outcome) | {"problems": list(map(asdict, outcome.problems))})
     finally:
         os._exit(0)
 
 
-def _end_with(grader: psutil.Process) -> None:
+def _move_in(folder: Path, *, confined: bool) -> None:
+    for name in ("work", "home"):
+        (folder / name).mkdir()
+    os.chdir(folder / "work")
+    os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], str(folder / "home")))
+    vars(sys.modules["tempfile"])["tempdir"] = None
+    sys.path.insert(0, "")
+    sys.dont_write_bytecode = True
+    confinement.limit_resources()
+    if confined:
+        confinement.confine(folder)
+
+
+def _end_with(grader: int) -> None:
     """An endless loop must not outlive a grader that was killed."""
-    with suppress(psutil.Error):
-        while grader.is_running() and grader.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(2)
+    while psutil.pid_exists(grader) if sys.platform == "win32" else os.getppid() == grader:
+        time.sleep(1)
     os._exit(0)
 
 
 if __name__ == "__main__":
-    main(psutil.Process(int(sys.argv[1])), fork="--fork" in sys.argv)
+    if sys.argv[1] == "--fork":
+        copy_for_each_student(make_shell())
+    else:
+        serve(make_shell(), int(sys.argv[1]))

@@ -12,23 +12,23 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
 from traitlets.config import Config
 
 from lessons_lib._language import use_language
-from lessons_lib.exercises import hidden
-from lessons_lib.exercises.showing import facts
+from lessons_lib.exercises.showing import facts, headline
 from lessons_lib.grading.results import Problem, Trouble
-from lessons_lib.grading.running import guards, installers, statements
-from lessons_lib.grading.running.steps import Outcome, Step
+from lessons_lib.grading.running import screen, statements, trying
+from lessons_lib.grading.running.messages import Outcome, Step
 
 MAX_PROBLEMS = 5  # for each cell
 MAX_MESSAGE = 1_000  # characters
-MAX_FUNCTION = 20_000
+_SHELL_MAGICS = ["!", "sx", "system", "script", "sh", "bash", "cmd", "python", "python3"]
+_INSTALLERS = ["pip", "uv", "conda", "mamba", "micromamba"]
 _LACKS = (ImportError, OSError, UsageError)  # a package, a file or a magic
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -39,11 +39,18 @@ class _Shell(InteractiveShell):
         return None, "agg"  # `%matplotlib inline` has nowhere to draw
 
 
-def make_shell() -> InteractiveShell:
+def make_shell() -> Any:
     """IPython, for magics and `display`, without the instructor's profile or history."""
     with tempfile.TemporaryDirectory() as folder:
         config = Config({"HistoryManager": {"enabled": False}})
-        return _Shell.instance(config=config, ipython_dir=folder)
+        shell: Any = _Shell.instance(config=config, ipython_dir=folder)
+    # A leftover `!pip install` is no fault of the answer's, so it does nothing and costs nothing.
+    shell.system = lambda *_, **__: None
+    shell.getoutput = lambda *_, **__: SList()
+    for kind, names in {"cell": _SHELL_MAGICS, "line": _INSTALLERS}.items():
+        for name in names:
+            shell.register_magic_function(lambda *_: None, kind, name)
+    return shell
 
 
 class Session:
@@ -56,16 +63,13 @@ class Session:
         self._stubs: dict[str, Any] = {}
         self._lost: dict[str, Problem] = {}  # a name that a line failed to define, and why
         self._outcome = Outcome()
-        self._sink = sys.stdout = sys.stderr = guards.Sink(self._flooded)
-        hidden.listeners.append(self._heard)
-        installers.disarm(shell, Path(tempfile.mkdtemp(dir="..")).resolve())
-        guards.limit_memory()
+        self._sink = sys.stdout = sys.stderr = screen.Screen(self._flooded)
 
     def run(self, step: Step) -> Outcome:
         use_language(step.language)  # whichever an earlier cell chose
         outcome = self._outcome = Outcome()
         self._sink.size = 0
-        filename = "the test" if step.is_test else f"cell {step.cell}"
+        filename = f"cell {step.cell}" if step.inputs is None else "the test"
         lines = [f"{line}\n" for line in step.source.split("\n")]
         linecache.cache[filename] = (len(step.source), None, lines, filename)
         try:
@@ -80,9 +84,9 @@ class Session:
                 self._lost |= dict.fromkeys(statements.bound_names(statement), why)
             if _is_safe(statement, index, step.stuck) and self._is_wanted(statement):
                 self._tell(statement=index, line=statement.lineno)
-                if not self._execute(statement, filename) and step.is_test:
-                    return outcome
-        outcome.passed = step.is_test
+                if not self._execute(statement, filename, step) and step.inputs is not None:
+                    outcome.results = {}
+                    break
         return outcome
 
     def _is_wanted(self, statement: ast.stmt) -> bool:
@@ -96,19 +100,18 @@ class Session:
             return statement.name not in self._names  # it must not undo an answer given above
         return True
 
-    def _execute(self, statement: ast.stmt, filename: str) -> bool:
+    def _execute(self, statement: ast.stmt, filename: str, step: Step) -> bool:
         # Annotations are not evaluated, so `x: torch.Tensor` needs no torch.
         flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         try:
             code = compile(ast.Module([statement], []), filename, "exec", flags)
-            if code.co_flags & inspect.CO_COROUTINE:  # a notebook may await outside a function
+            if step.inputs is not None and (call := statements.hidden_call(statement)):
+                self._test(call[0], *eval(ast.unparse(call[1]), self._names), step=step)
+            elif code.co_flags & inspect.CO_COROUTINE:  # a notebook may await outside a function
                 self._shell.loop_runner(eval(code, self._names))
             else:
                 exec(code, self._names)
-        except hidden.WrongAnswer as error:
-            self._outcome.feedback = str(error)
-            return False
-        except guards.EndlessOutput:
+        except screen.EndlessOutput:
             self._outcome.endless, self._sink.size = True, 0
             return False
         except BaseException as error:
@@ -135,23 +138,33 @@ class Session:
         self._outcome.flooded = True
         self._tell(flooded=True)
 
-    def _heard(self, hearing: hidden.Hearing) -> None:
-        outcome, verdict = self._outcome, hearing.verdict
-        if hearing.error is not None:
-            self._explain(hearing.error)
+    def _test(self, exercise_id: str, answer: Any, may_use: Any, *, step: Step) -> None:
+        outcome, inputs = self._outcome, (step.inputs or {}).get(exercise_id, [])
+        cases = [case for case, _ in inputs]
+        with suppress(Exception):  # an answer can be any object
+            outcome.defined_in = _cell_number(inspect.unwrap(answer).__code__.co_filename)
+        if inputs and step.explain:
+            self._diagnose(exercise_id, answer, cases)
+        elif inputs:
+            exercise = trying.unsolved(exercise_id)
+            outcome.results[exercise_id] = trying.results_of(exercise, answer, inputs)
+            if len(outcome.results[exercise_id]) == len(inputs):
+                watch = trying.Watch(exercise, may_use, self._names)
+                watch.run(answer, cases)
+                outcome.flooded |= watch.printed.size > screen.FLOOD
+                outcome.borrowed = outcome.borrowed or watch.borrowed
+
+    def _diagnose(self, exercise_id: str, answer: Any, failed: list[Any]) -> None:
+        outcome = self._outcome
+        verdict, error = trying.diagnose(exercise_id, answer, failed)
+        if error is not None:
+            self._explain(error)
             verdict = replace(verdict, line="")  # the problem gives the cell as well
         outcome.started = verdict.status != "not started"
         outcome.endless |= verdict.status == "endless"
-        outcome.flooded |= hearing.flooded
-        outcome.borrowed = outcome.borrowed or hearing.borrowed
         if verdict.status not in ("correct", "not started"):
-            outcome.diagnosis, outcome.cause = hidden.diagnosis(verdict), verdict.cause
+            outcome.diagnosis, outcome.cause = verdict.diagnosis or headline(verdict), verdict.cause
             outcome.facts = [list(fact) for fact in facts(verdict)]
-        with suppress(Exception):  # an answer can be any object
-            function = inspect.unwrap(hearing.answer)
-            outcome.defined_in = _cell_number(function.__code__.co_filename)
-            outcome.function = inspect.getsource(function)[:MAX_FUNCTION]
-            outcome.reference = inspect.getsource(hearing.solution)
 
 
 def _is_safe(statement: ast.stmt, index: int, stuck: list[int]) -> bool:

@@ -56,3 +56,12 @@ def visible_check(statement: ast.stmt) -> tuple[str, str] | None:
             given = rest[0].id if rest and isinstance(rest[0], ast.Name) else ""
             return exercise.partition(".")[2], given
     return None
+
+
+def hidden_call(statement: ast.stmt) -> tuple[str, ast.expr] | None:
+    """For `hidden_test("hw1.name", f, may_use=[g])`: "hw1.name", and the expression `f, [g]`."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("hidden_test"), [ast.Constant(str(name)), answer], named)):
+            may_use = next((each.value for each in named), ast.List([], ast.Load()))
+            return name, ast.Tuple([answer, may_use], ast.Load())
+    return None

@@ -2,6 +2,8 @@
 
 import json
 import os
+import site
+import socket
 import subprocess
 import sys
 import tempfile
@@ -10,162 +12,223 @@ import time
 import weakref
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from dataclasses import asdict, dataclass
-from queue import Empty, SimpleQueue
+from dataclasses import dataclass, field
+from pathlib import Path
+from queue import Empty, Full, Queue, SimpleQueue
 from typing import IO, Any
 
+import cloudpickle
 import psutil
 
-from lessons_lib.exercises.hidden import SEED_VARIABLE
 from lessons_lib.grading.results import Trouble
-from lessons_lib.grading.running.clock import TICK, OwnTime
-from lessons_lib.grading.running.steps import Outcome, Step
-from lessons_lib.grading.settings import Settings
+from lessons_lib.grading.running.confinement import NoConfinementError
+from lessons_lib.grading.running.messages import Outcome, Step, checked, read_outcome
+from lessons_lib.grading.running.meters import TICK, OwnTime, wrote_too_much
 
 FORKS = sys.platform == "linux"  # Windows cannot, and macOS's own libraries do not survive it
 START_SECONDS = 120
 PATIENCE = 100  # times the limit, by the wall clock: for a process that gets no turn at all
+MAX_REPLY = 16 * 1024**2  # bytes
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MPLBACKEND": "agg",
+    **dict.fromkeys(["HF_HUB_OFFLINE", "PIP_NO_INDEX", "UV_OFFLINE"], "1"),  # even if unconfined
+}
+_FOR_PYTHON_TO_START = ("PYTHONHOME", "LD_LIBRARY_PATH", "SYSTEMROOT")
 
-Message = dict[str, Any]
+
+@dataclass(frozen=True)
+class Settings:
+    """What all the submissions of one run have in common."""
+
+    timeout: int  # seconds for each cell
+    seed: int  # replaced for each assignment, as the language is for each notebook
+    scratch: Path  # a folder that is removed after the run
+    confined: bool = True
+    language: str = "en"
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    # Started once and used again. They end when these settings are dropped.
+    idle_workers: "SimpleQueue[Worker]" = field(default_factory=SimpleQueue)
 
 
 @dataclass
 class StuckError(Exception):
-    """The process hung or died, and is gone."""
+    """The process hung, died or broke a limit, and is gone."""
 
     trouble: Trouble
-    statement: int
-    line: int
-    flooded: bool
+    statement: int = 0
+    line: int = 0
+    flooded: bool = False
 
 
 class Worker:
-    """This environment's Python. Each `start` gives a fresh one, in an empty folder."""
+    """This environment's Python. Each `start` gives a fresh one, with its own pipes and folder."""
 
     def __init__(self) -> None:
-        self._launcher: subprocess.Popen[bytes] | None = None
-        self._messages: SimpleQueue[Message] = SimpleQueue()
-        self._process: psutil.Process | None = None
-
-    @property
-    def running(self) -> bool:
-        return self._process is not None
+        self._launcher: socket.socket | None = None
+        self._looked = 0.0  # when the disk was last checked
+        self.running = False
 
     def start(self, settings: Settings) -> None:
-        if self._launcher is None or self._launcher.poll() is not None:
-            self._launch()
-        assert self._launcher is not None
-        folder = tempfile.mkdtemp(dir=settings.scratch)
-        self._send({"folder": folder, "environment": {SEED_VARIABLE: str(settings.seed)}})
-        try:
-            clock = OwnTime(psutil.Process(self._launcher.pid))
-            message = self._receive(clock, START_SECONDS, time.monotonic(), settings)
-            if message is None or "pid" not in message:
-                raise OSError("a Python that imports lessons_lib would not start")
-        except BaseException:
-            self._close()
-            raise
-        self._process = psutil.Process(message["pid"])
+        self._folder = tempfile.TemporaryDirectory(dir=settings.scratch, ignore_cleanup_errors=True)
+        pid, requests, replies = self._copy() if FORKS else self._spawn()
+        self._process, self._line, self.running = (
+            psutil.Process(pid),
+            _Line(requests, replies),
+            True,
+        )
+        self._line.send((Path(self._folder.name).resolve(), settings.confined))
+        try:  # no student's code has run yet, so this reply can be believed
+            reply = self._receive(OwnTime(self._process), START_SECONDS, settings)
+        except StuckError:
+            self.stop()
+            raise OSError("a Python that imports lessons_lib would not start") from None
+        if "refused" in reply:
+            self.stop()
+            raise NoConfinementError(reply["refused"])
 
     def run(self, step: Step, seconds: float, settings: Settings) -> Outcome:
         """Run one cell, for at most `seconds` of its own time."""
-        assert self._process is not None
-        clock, began = OwnTime(self._process), time.monotonic()
-        self._send(asdict(step))
-        progress: Message = {"statement": 0, "line": 0, "flooded": False}
-        while (message := self._receive(clock, seconds, began, settings)) is not None:
-            if "outcome" in message:
-                return Outcome.from_values(message["outcome"])
-            if "ended" in message:
-                self._forget(message)
-                raise StuckError(Trouble.CRASH, **progress)
-            progress |= message
+        clock, progress = OwnTime(self._process), dict[str, Any]()
+        self._line.send(step)
+        try:
+            while "outcome" not in (reply := self._receive(clock, seconds, settings)):
+                for name, kind in {"statement": int, "line": int, "flooded": bool}.items():
+                    progress |= {name: checked(reply[name], kind)} if name in reply else {}
+            self._check_the_disk()
+            return read_outcome(reply["outcome"])
+        except StuckError as error:
+            trouble = error.trouble
+        except (TypeError, ValueError, LookupError, AttributeError):  # the reply is not ours
+            trouble = Trouble.CRASH
         self.stop()
-        raise StuckError(Trouble.TIMEOUT, **progress)
+        raise StuckError(trouble, **progress)
 
     def stop(self) -> None:
-        if self._process is None:
+        if not self.running:
             return
-        _kill(self._process)
+        self.running = False
+        with suppress(psutil.Error):
+            for each in [*self._process.children(recursive=True), self._process]:
+                with suppress(psutil.Error):
+                    each.kill()
+        if self._launcher is None:
+            self._spawned.wait()
+        else:
+            try:
+                self._launcher.sendall(b".")
+                ended = self._launcher.recv(1)
+            except OSError:
+                ended = b""
+            self._launcher = self._launcher if ended else None
+        self._line.close()
         try:
-            while "ended" not in (message := self._messages.get(timeout=START_SECONDS)):
-                pass
-        except Empty:
-            message = {"ended": "launcher"}
-        self._forget(message)
+            self._folder.cleanup()
+        except RecursionError:  # folders within folders, deeper than Python can go
+            subprocess.run(["rm", "-rf", "--", self._folder.name], check=False)
 
-    def _forget(self, ended: Message) -> None:
-        if ended["ended"] == "launcher":
-            self._close()
-        self._process = None
+    def _spawn(self) -> tuple[int, IO[bytes], IO[bytes]]:
+        self._spawned = _python(str(os.getpid()), subprocess.PIPE, subprocess.PIPE)
+        assert self._spawned.stdin is not None
+        assert self._spawned.stdout is not None
+        return self._spawned.pid, self._spawned.stdin, self._spawned.stdout
 
-    def _launch(self) -> None:
-        environment = os.environ | {
-            "PYTHONHASHSEED": "0",
-            "PYTHONUTF8": "1",
-            "OMP_NUM_THREADS": "1",
-            "OPENBLAS_NUM_THREADS": "1",
-            "MPLBACKEND": "agg",
-        }
-        self._launcher = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.launcher", str(os.getpid())]
-            + ["--fork"] * FORKS,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=environment,
-            # Ctrl-C is for the grader. Here it would look like a crash of the student's.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-        self._messages = SimpleQueue()
-        self._finalizer = weakref.finalize(self, _end, self._launcher)
-        listening = (self._launcher.stdout, self._messages)
-        threading.Thread(target=_listen, args=listening, daemon=True).start()
+    def _copy(self) -> tuple[int, IO[bytes], IO[bytes]]:
+        assert sys.platform == "linux"
+        if self._launcher is None:
+            self._launcher, theirs = socket.socketpair()
+            with theirs:
+                process = _python("--fork", theirs.fileno(), subprocess.DEVNULL)
+            weakref.finalize(self, _end, self._launcher, process)
+        (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
+        pipes = os.fdopen(our_out, "wb"), os.fdopen(our_in, "rb")
+        pid = 0
+        with suppress(OSError):
+            socket.send_fds(self._launcher, [b"."], [their_in, their_out])
+            pid = int.from_bytes(self._launcher.recv(8))
+        os.close(their_in)
+        os.close(their_out)
+        if not pid:
+            self._launcher = None
+            raise OSError("a Python that imports lessons_lib would not start")
+        return pid, *pipes
 
-    def _close(self) -> None:
-        self._finalizer()
-        self._launcher = None
-
-    def _send(self, message: Message) -> None:
-        assert self._launcher is not None
-        assert self._launcher.stdin is not None
-        with suppress(OSError):  # it has died, and the next message will say so
-            self._launcher.stdin.write(json.dumps(message).encode() + b"\n")
-            self._launcher.stdin.flush()
-
-    def _receive(
-        self, clock: OwnTime, seconds: float, began: float, settings: Settings
-    ) -> Message | None:
-        """The next message, or None once the time is up."""
-        while clock.read() < seconds and time.monotonic() - began < seconds * PATIENCE:
+    def _receive(self, clock: OwnTime, seconds: float, settings: Settings) -> dict[str, Any]:
+        while clock.read() < seconds and time.monotonic() - clock.began < seconds * PATIENCE:
             if settings.cancelled.is_set():
                 raise CancelledError
-            with suppress(Empty):
-                return self._messages.get(timeout=TICK)
-        return None
+            if time.monotonic() > self._looked + TICK:
+                self._check_the_disk()
+            with suppress(Empty, ValueError, RecursionError):  # a kill may leave half a line
+                if not (line := self._line.replies.get(timeout=TICK)):
+                    raise StuckError(Trouble.CRASH)
+                if isinstance(reply := json.loads(line), dict):
+                    return reply
+        raise StuckError(Trouble.TIMEOUT)
+
+    def _check_the_disk(self) -> None:
+        self._looked = time.monotonic()
+        if wrote_too_much(self._process, self._folder.name):
+            raise StuckError(Trouble.DISK)
 
 
-def _listen(pipe: IO[bytes], messages: SimpleQueue[Message]) -> None:
-    with pipe:
-        for line in pipe:
-            with suppress(ValueError):  # a process that is killed may leave half a line
-                messages.put(json.loads(line))
-    messages.put({"ended": "launcher"})
+class _Line:
+    """Two pipes. A process that reads nothing, or writes without end, cannot hold up the grader."""
+
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self.replies: Queue[bytes] = Queue(maxsize=4)  # the last is empty
+        self._requests: SimpleQueue[bytes] = SimpleQueue()
+        self._closed = False
+        threading.Thread(target=self._write, args=[requests], daemon=True).start()
+        threading.Thread(target=self._read, args=[replies], daemon=True).start()
+
+    def send(self, request: object) -> None:
+        self._requests.put(cloudpickle.dumps(request))  # an input may be a function
+
+    def close(self) -> None:
+        self._closed = True
+        self._requests.put(b"")
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while request := self._requests.get():
+                pipe.write(request)
+                pipe.flush()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            line = b"\n"
+            while line and not self._closed:
+                line = pipe.readline(MAX_REPLY)
+                while line != b"\n" and not self._closed:
+                    with suppress(Full):
+                        self.replies.put(line, timeout=TICK)
+                        break
 
 
-def _kill(process: psutil.Process) -> None:
-    with suppress(psutil.Error):
-        for each in [*process.children(recursive=True), process]:
-            with suppress(psutil.Error):
-                each.kill()
+def _python(argument: str, stdin: int, stdout: int) -> subprocess.Popen[bytes]:
+    """Of the instructor's environment it gets only where Python and its packages are."""
+    environment = {name: os.environ[name] for name in _FOR_PYTHON_TO_START if name in os.environ}
+    environment |= {"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {}
+    if (root := Path(__file__).parents[3]).name not in ("site-packages", "dist-packages"):
+        environment["PYTHONPATH"] = str(root)
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", f"{__package__}.launcher", argument],
+        stdin=stdin,
+        stdout=stdout,
+        stderr=subprocess.DEVNULL,
+        cwd=tempfile.gettempdir(),
+        env=environment | _ENVIRONMENT,
+        # Ctrl-C is for the grader. Here it would look like a crash of the student's.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
 
 
-def _end(launcher: subprocess.Popen[bytes]) -> None:
-    if launcher.poll() is None:
-        with suppress(psutil.Error):  # Windows keeps no zombie of one that has just ended
-            _kill(psutil.Process(launcher.pid))
-    with suppress(OSError):
-        assert launcher.stdin is not None
-        launcher.stdin.close()
-    launcher.wait()
+def _end(launcher: socket.socket, process: subprocess.Popen[bytes]) -> None:
+    launcher.close()
+    process.kill()
+    process.wait()

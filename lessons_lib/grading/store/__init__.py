@@ -7,5 +7,7 @@ copies.py     which of a student's copies counts
 rows.py       an entry as a row of the CSV
 edits.py      what the instructor changed there
 imported.py   a row that the record has never seen
-gradebook.py  the record and the CSV, kept in step
+gradebook.py  the record and the CSV, kept in step; files.py names what lies beside them
+likeness.py   whose answers are much like another student's
+holding.py    the marks that may be wrong, and so are not exported
 """

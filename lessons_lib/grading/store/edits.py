@@ -8,11 +8,13 @@ import warnings
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from lessons_lib.grading.assignment import Assignment, load_assignments
-from lessons_lib.grading.people import IMPORTED, Person
-from lessons_lib.grading.sheets import is_damaged, tidy
+from lessons_lib.grading.homework.assignment import Assignment, load_assignments
+from lessons_lib.grading.intake.people import IMPORTED, Person
+from lessons_lib.grading.intake.sheets import as_number, is_damaged, tidy
 from lessons_lib.grading.store import rows
+from lessons_lib.grading.store.entries import Entry
 from lessons_lib.grading.store.imported import import_row
 from lessons_lib.grading.store.record import Record, RowVersion
 from lessons_lib.grading.store.students import enrol, known_people
@@ -23,11 +25,20 @@ def take_in(record: Record, table: rows.Table, out: Path) -> dict[int, int]:
     return _Reader(record, table, out).read()
 
 
+def _points_seen(entry: Entry, written: rows.Cells, saved: rows.Cells) -> dict[str, Any]:
+    """What each typed mark overrules in the row as they had it, which may be an old one."""
+    exercises = {f"exercise_{n}": points for n, points in enumerate(entry.points, start=1)}
+    automatic = written.keys() & {*exercises, "written_score"}
+    automatic -= set(written.get(rows.BY_HAND, "").split())
+    shown = [as_number(saved[name]) if saved.get(name) else p for name, p in exercises.items()]
+    return {name: as_number(written[name]) for name in automatic} | {"score": shown}
+
+
 class _Reader:
     def __init__(self, record: Record, table: rows.Table, out: Path) -> None:
         self.record, self.out, self.place = record, out, table.sheet.place
         self.rows = table.rows()
-        self.entries = record.entries()
+        self.entries = record.entries(retired=True)
         self.versions = {each.version: each for each in record.row_versions()}
         self.history: dict[int, list[RowVersion]] = defaultdict(list)
         for each in self.versions.values():
@@ -131,7 +142,7 @@ class _Reader:
                 )
         typed = {name: cell for name, cell in typed.items() if cell.strip()}
         if typed != entry.typed:
-            self.record.update(number, typed=typed)
+            self.record.type_in(number, typed, _points_seen(entry, written, cells))
             if version:
                 self.record.saw_row(version.version, cells)
 

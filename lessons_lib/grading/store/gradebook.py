@@ -6,14 +6,14 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from lessons_lib._files import write_atomically
-from lessons_lib.grading.files import back_up, record_file
-from lessons_lib.grading.people import Person
-from lessons_lib.grading.sheets import is_damaged
+from lessons_lib.grading.intake.people import Person
+from lessons_lib.grading.intake.sheets import is_damaged
 from lessons_lib.grading.store import rows
 from lessons_lib.grading.store.edits import take_in
-from lessons_lib.grading.store.entries import Entry, Student, WrittenMark
+from lessons_lib.grading.store.entries import Entry, Student
+from lessons_lib.grading.store.files import back_up, record_file
 from lessons_lib.grading.store.record import Record, RowVersion, open_record
-from lessons_lib.grading.store.students import enrol
+from lessons_lib.grading.store.students import enrol, known_people
 
 
 class Gradebook:
@@ -43,6 +43,12 @@ class Gradebook:
         with self.transaction() as record:
             return list(record.entries().values())
 
+    def people(self) -> list[Person]:
+        if not record_file(self.out).exists():
+            return []
+        with self.transaction() as record:
+            return list(known_people(record).values())
+
     def enrol(self, people: list[Person]) -> list[Student]:
         """The student that each of `people` is. If the CSV cannot be read, nothing changes."""
         with self.transaction() as record:
@@ -51,19 +57,6 @@ class Gradebook:
                 enrol(record, people)  # one of them may be who a damaged name was
             take_in(record, table, self.out)  # first, so that its students keep their names
             return enrol(record, people)
-
-    def mark_written(
-        self, student: str, assignment: str, question: str, points: float | None, comment: str = ""
-    ) -> None:
-        """Save a written mark. It is in the record even if `sync`, which follows, fails."""
-        with self.transaction() as record:
-            number = record.find_entry(student, assignment)
-            answers = [] if number is None else record.entry(number).grade.answers
-            texts = {answer.question: answer.text for answer in answers}
-            if number is None or question not in texts:
-                raise ValueError(f"{student} has no answer to {question} in {assignment}")
-            record.mark_written(number, question, WrittenMark(points, comment, texts[question]))
-        self.sync()
 
     def sync(self) -> None:
         """Take in what was typed in the CSV, and bring the CSV up to date.
@@ -96,8 +89,10 @@ class Gradebook:
             version = RowVersion(rows.version_of(cells), number, cells, None)
             if latest.get(number) != version:
                 record.keep_row_version(version)
-            row = places[number] if number in places else table.add_row()
+            row = places.pop(number) if number in places else table.add_row()
             table.write(row, cells | {rows.VERSION: version.version})
+        for row in places.values():  # retired. The rows below keep their places
+            table.sheet.rows[row] = []
         return table.content()
 
     def _write(self, record: Record, found: bytes, content: bytes) -> None:

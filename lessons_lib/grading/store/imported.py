@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from lessons_lib.grading.assignment import Assignment
-from lessons_lib.grading.files import feedback_folder
+from lessons_lib.grading.homework.assignment import Assignment
+from lessons_lib.grading.intake.sheets import as_id, as_number, reads_as, tidy
 from lessons_lib.grading.results import Finding, Grade, Mark, Note, WrittenAnswer
-from lessons_lib.grading.sheets import as_id, as_number, reads_as, tidy
 from lessons_lib.grading.store import rows
 from lessons_lib.grading.store.entries import Student
+from lessons_lib.grading.store.files import feedback_folder
 from lessons_lib.grading.store.record import Record, RowVersion, Run
 
 
@@ -32,7 +32,7 @@ def import_row(
     for name in sorted(names, key=lambda name: name == "score"):
         if name in by_hand or not reads_as(cells[name], rows.cells_of(entry).get(name, "")):
             entry.typed[name] = cells[name]
-    record.update(number, typed=entry.typed)
+    record.type_in(number, entry.typed)
     cells.pop(rows.VERSION, None)
     record.keep_row_version(RowVersion(rows.version_of(cells), number, cells, None))
     return number

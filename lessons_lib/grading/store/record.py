@@ -9,10 +9,12 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from lessons_lib.grading.intake.lms import Stamp, read_name
+from lessons_lib.grading.intake.sheets import as_number
 from lessons_lib.grading.results import Grade, from_json, to_json
-from lessons_lib.grading.store.entries import Entry, Student, WrittenMark
+from lessons_lib.grading.store.entries import AFTER_MARKING, Entry, Likeness, Student, WrittenMark
 
-VERSION = 1  # a later version must still open this one
+VERSION = 2  # a later version must still open the earlier ones
 WAIT_SECONDS = 120  # for another grader's transaction, which takes less than one
 _SCHEMA = """
 CREATE TABLE students (
@@ -44,6 +46,16 @@ CREATE TABLE row_versions (
 );
 CREATE TABLE last_csv (content BLOB NOT NULL)
 """
+_SINCE_1 = """
+ALTER TABLE students ADD listed INTEGER NOT NULL DEFAULT 0;
+UPDATE students SET listed = number IN (SELECT student FROM ids WHERE kind IN ('roster', 'email'));
+ALTER TABLE entries ADD doubted INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entries ADD more TEXT NOT NULL DEFAULT '{}'
+"""
+# The fields of an Entry that are kept in `more`, with their class if JSON has none for them
+_MORE = {"stamp": Stamp, "unused": Stamp, "alike": Likeness} | dict.fromkeys(
+    ["team", "others_unknown", "retired", "basis", "sent"]
+)
 
 
 @dataclass(frozen=True)
@@ -93,7 +105,32 @@ def _check_version(database: sqlite3.Connection, path: Path) -> None:
             raise sqlite3.DatabaseError("it holds other tables")
         for statement in _SCHEMA.split(";"):  # executescript would end the transaction
             database.execute(statement)
+    if version < 2:
+        for statement in _SINCE_1.split(";"):
+            database.execute(statement)
+        _fill_in(Record(database))
         database.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def _fill_in(record: "Record") -> None:
+    """What version 1 did not keep, as far as it follows from what it did."""
+    rows = record.row_versions()
+    for number, entry in record.entries().items():
+        basis = {column: entry.basis_of(column) for column in entry.set_by_hand}
+        theirs = [row.written for row in rows if row.entry == number]
+        for column in basis if AFTER_MARKING in entry.notes else []:
+            basis[column][0] = ""
+        for cells in reversed(theirs) if "score" in basis else []:
+            if (
+                cells.get("score") != entry.typed["score"]
+                or "score" not in cells.get("set_by_hand", "").split()
+            ):
+                break
+            numbers = range(1, len(entry.points) + 1)
+            basis["score"][1] = [as_number(cells.get(f"exercise_{n}", "")) for n in numbers]
+        named = read_name(entry.lms_name)
+        stamp = Stamp(named.number) if named and named.number else None
+        record.update(number, basis=basis, stamp=stamp, sent=entry.comments)
 
 
 class Record:
@@ -108,7 +145,7 @@ class Record:
     def insert(self, statement: str, *values: object) -> int:
         return self._database.execute(statement, values).lastrowid or 0
 
-    def entries(self, only: int | None = None) -> dict[int, Entry]:
+    def entries(self, only: int | None = None, *, retired: bool = False) -> dict[int, Entry]:
         where, values = ("", []) if only is None else ("WHERE entries.number = ?", [only])
         marks: dict[int, dict[str, WrittenMark]] = defaultdict(dict)
         for number, question, *mark in self.sql(
@@ -117,13 +154,18 @@ class Record:
         ):
             marks[number][question] = WrittenMark(*mark)
         entries = {}
-        for number, *student, grade, run, late, lms_name, notes, typed in self.sql(
-            f"""SELECT entries.number, id, name, folder, grade, run, late, lms_name, notes, typed
+        for number, *student, grade, run, late, lms_name, notes, typed, placed, more in self.sql(
+            f"""SELECT entries.number, id, name, folder, grade, run, late, lms_name, notes, typed,
+                    NOT doubted AND listed = (SELECT max(listed) FROM students), more
                 FROM entries JOIN students ON students.number = student
                 JOIN results ON results.number = result {where} ORDER BY assignment, name, id""",
             *values,
         ):
             source = Run(**json.loads(run))
+            rest = {
+                name: kind(**value) if (kind := _MORE[name]) and value else value
+                for name, value in json.loads(more).items()
+            }
             entries[number] = Entry(
                 Student(*student),
                 replace(from_json(grade), student=student[0]),
@@ -134,11 +176,13 @@ class Record:
                 typed=json.loads(typed),
                 written_marks=marks[number],
                 lms_name=lms_name,
+                placed=bool(placed),
+                **rest,
             )
-        return entries
+        return {number: each for number, each in entries.items() if retired or not each.retired}
 
     def entry(self, number: int) -> Entry:
-        return self.entries(number)[number]
+        return self.entries(number, retired=True)[number]
 
     def find_entry(self, student_id: str, assignment: str) -> int | None:
         found = self.sql(
@@ -173,9 +217,25 @@ class Record:
         return [Run(**json.loads(run)) for [run] in found]
 
     def update(self, entry: int, **columns: object) -> None:
+        if more := {name: columns.pop(name) for name in _MORE if name in columns}:
+            [[stored]] = self.sql("SELECT more FROM entries WHERE number = ?", entry)
+            columns["more"] = json.dumps(json.loads(stored) | more, default=vars)
         for name, value in columns.items():
             stored = json.dumps(value) if isinstance(value, list | dict) else value
             self.sql(f"UPDATE entries SET {name} = ? WHERE number = ?", stored, entry)
+
+    def type_in(
+        self, number: int, typed: dict[str, str], seen: dict[str, Any] | None = None
+    ) -> None:
+        """Keep the instructor's cells. `seen` has the points that a new one overruled on screen."""
+        old = self.entry(number)
+        new = replace(old, typed=typed)
+        basis = {column: new.basis_of(column) for column in new.set_by_hand}
+        for column, (work, points) in basis.items():
+            basis[column] = [work, (seen or {}).get(column, points)]
+            if typed[column] == old.typed.get(column) and column in old.basis:
+                basis[column] = old.basis[column]
+        self.update(number, typed=typed, basis=basis)
 
     def mark_written(self, entry: int, question: str, mark: WrittenMark) -> None:
         self.sql(

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 
-from lessons_lib.grading.sheets import (
+from lessons_lib.grading.intake.sheets import (
     Sheet,
     as_id,
     as_text,
@@ -21,6 +21,7 @@ Cells = dict[str, str]  # by column
 FIRST = ["student", "assignment", "score", "max_score", "status", "written_score", "written_max"]
 NAME, BY_HAND, VERSION = "student_name", "set_by_hand", "row_version"
 NOT_FOR_TYPING = ("student", "assignment", BY_HAND, VERSION)
+_SAVE_AS = "your spreadsheet: save the file as CSV UTF-8"
 
 
 def is_ours(column: str) -> bool:
@@ -72,7 +73,9 @@ class Table:
     """The CSV. Rows and columns keep their places, since formulas refer to them."""
 
     def __init__(self, content: bytes, name: str, last_written: bytes = b"") -> None:
-        self.sheet = read_sheet(content, name) if content else Sheet(name, [list(FIRST)])
+        self.sheet = (
+            read_sheet(content, name, option=_SAVE_AS) if content else Sheet(name, [list(FIRST)])
+        )
         self.header = self._find_header()
         if last_written and any(map(is_damaged, self.sheet.rows[self.header])):
             self._restore_headings(Table(last_written, name).columns)

@@ -6,7 +6,17 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 
-from lessons_lib.grading.people import FOLDER, Person, match, names_agree, same_number
+from lessons_lib.grading.intake.lms import MOODLE
+from lessons_lib.grading.intake.people import (
+    Person,
+    assignment_of,
+    match,
+    names_agree,
+    participant_in,
+    same_number,
+    share_a_name,
+)
+from lessons_lib.grading.intake.rosters import Roster
 from lessons_lib.grading.store.entries import Student
 from lessons_lib.grading.store.record import Record
 
@@ -19,8 +29,8 @@ def known_people(record: Record) -> dict[str, Person]:
     ids = defaultdict(list)
     for number, kind, value in record.sql("SELECT * FROM ids ORDER BY rowid"):
         ids[number].append((kind, value))
-    students = record.sql("SELECT number, id, name FROM students")
-    return {label: Person(name, tuple(ids[number])) for number, label, name in students}
+    students = record.sql("SELECT number, id, name, listed FROM students")
+    return {label: Person(name, tuple(ids[n]), bool(listed)) for n, label, name, listed in students}
 
 
 def enrol(record: Record, people: list[Person]) -> list[Student]:
@@ -32,26 +42,73 @@ def enrol(record: Record, people: list[Person]) -> list[Student]:
     for position, person in enumerate(people):
         if position in matches.found:
             label = labels[matches.found[position]]
-            for other in labels:
-                if other != label and same_number(person, known[other]):
-                    _merge(record, other, into=label)
         else:
             namesakes = [known[labels[number]] for number in matches.ambiguous.get(position, [])]
             _object(person, namesakes)
             shared = sum(person.label == other.label for other in people) > 1
             label = _add(record, person, numbered=shared)
+        for other in labels if person.listed else []:
+            if names_agree(person, known[other]):
+                for kind, value in person.numbers & known[other].numbers:
+                    _hand_over(record, kind, value, other, to=label)
         students.append(_update(record, label, person))
+    emptied = "NOT listed AND number NOT IN (SELECT student FROM entries)"
+    for label in known.keys() - {student.id for student in students}:
+        record.sql(f"DELETE FROM students WHERE id = ? AND {emptied}", label)
+    record.sql("DELETE FROM ids WHERE student NOT IN (SELECT number FROM students)")
     return students
 
 
-def _object(person: Person, namesakes: list[Person]) -> None:
-    if not namesakes:
+def entries_on(record: Record, roster: Roster, assignment: str) -> dict[int, int]:
+    """The entry for each row of a grade sheet. What the sheet shows of who is who is kept."""
+    known, listed = known_people(record), list(roster.people.values())
+    _check_worksheet(roster, assignment, list(known.values()))
+    labels, rows, found = list(known), list(roster.people), {}
+    for position, number in match(listed, list(known.values())).found.items():
+        row, person = listed[position], known[labels[number]]
+        entry = record.find_entry(labels[number], assignment)
+        # Without worksheets, namesakes who took turns to hand in were taken for one student.
+        theirs = {each for each in person.numbers if each[0] == participant_in(assignment)}
+        joined = (not person.listed and len(person.numbers) > 1) or theirs - row.numbers
+        if row.numbers and joined and sum(share_a_name(row, each) for each in listed) > 1:
+            record.update(entry or 0, doubted=True)
+        else:
+            record.sql("UPDATE students SET listed = 1 WHERE id = ?", labels[number])
+        if entry is not None and not record.entry(entry).retired:
+            found[rows[position]] = entry
+    return found
+
+
+def _check_worksheet(roster: Roster, assignment: str, known: list[Person]) -> None:
+    """Moodle numbers the students anew for each assignment, which shows whose sheet this is."""
+
+    def fits(name: str) -> int:
+        rows = roster.of(name).people.values()
+        return sum(any(same_number(row, each) for each in known) for row in rows)
+
+    names = {assignment_of(kind) for person in known for kind, _ in person.numbers}
+    if roster.kind != MOODLE or not names:
         return
-    doubt = f"{person} may be {' or '.join(map(str, namesakes))}, graded before"
-    if person.kinds == {FOLDER} and len(namesakes) > 1:
-        raise ValueError(f"{doubt}; name their folder by the id in the CSV's student column")
-    advice = "to join them, grade the earlier download again with its --roster"
-    warnings.warn(f"{doubt}, and gets rows of their own; {advice}", stacklevel=2)
+    best = max(sorted(names | {assignment}, key=lambda name: name != assignment), key=fits)
+    numbers = {number for row in roster.people.values() for number in row.numbers}
+    numbered = [each for each in known if each.id(participant_in(assignment)) and each.listed]
+    renumbered = not any(each.numbers & numbers for each in known) and any(
+        row.lasting_ids & each.lasting_ids for row in roster.people.values() for each in numbered
+    )
+    if best != assignment or renumbered:
+        whose = "another assignment" if best == assignment else best
+        raise ValueError(
+            f"{roster.sheet.name} is the worksheet of {whose}; download that of {assignment}"
+        )
+
+
+def _object(person: Person, namesakes: list[Person]) -> None:
+    if namesakes and (person.listed or not all(each.listed for each in namesakes)):
+        warnings.warn(
+            f"{person} may be {' or '.join(map(str, namesakes))}, graded before, and gets rows of "
+            "their own; to join them, grade each download again with its --roster",
+            stacklevel=2,
+        )
 
 
 def _add(record: Record, person: Person, *, numbered: bool) -> str:
@@ -78,7 +135,9 @@ def _update(record: Record, label: str, person: Person) -> Student:
     )
     for kind, value in person.ids:
         record.sql("INSERT OR IGNORE INTO ids VALUES (?, ?, ?)", number, kind, value)
-    if person.name and person.listed:
+    if person.listed:
+        record.sql("UPDATE students SET listed = 1 WHERE number = ?", number)
+    if person.spellings and person.listed:
         if name != label and not names_agree(person, Person(name, ())):
             warnings.warn(f"{label} was {name}, and the roster says {person.name}", stacklevel=2)
         name = person.name
@@ -92,15 +151,17 @@ def _update(record: Record, label: str, person: Person) -> Student:
     return Student(label, name, folder)
 
 
-def _merge(record: Record, label: str, *, into: str) -> None:
-    """A roster has shown that two students are one. An entry that both have stays with each."""
+def _hand_over(record: Record, kind: str, value: str, holder: str, *, to: str) -> None:
+    """A worksheet has said whose Moodle number this is. The work that came under it is theirs."""
     numbers = dict(record.sql("SELECT id, number FROM students"))
-    if label in numbers:
-        old, new = numbers[label], numbers[into]
-        record.sql("UPDATE OR IGNORE entries SET student = ? WHERE student = ?", new, old)
-        if not record.sql("SELECT 1 FROM entries WHERE student = ?", old):
-            record.sql("UPDATE OR REPLACE ids SET student = ? WHERE student = ?", new, old)
-            record.sql("DELETE FROM students WHERE number = ?", old)
+    old, new, theirs = numbers[holder], numbers[to], "WHERE student = ? AND assignment = ?"
+    # If they have an entry already, this one stays behind, in doubt.
+    record.sql(f"UPDATE entries SET doubted = 1 {theirs}", old, assignment_of(kind))
+    record.sql(
+        f"UPDATE OR IGNORE entries SET student = ?, doubted = 0 {theirs}",
+        *(new, old, assignment_of(kind)),
+    )
+    record.sql("DELETE FROM ids WHERE student = ? AND kind = ? AND value = ?", old, kind, value)
 
 
 def _folder_name(label: str) -> str:

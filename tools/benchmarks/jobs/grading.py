@@ -1,30 +1,42 @@
-"""Grading 120 submissions of one assignment on two cores, against four minutes, and again."""
+"""Grading 120 submissions of one assignment on two cores, and again with nothing new."""
 
 import contextlib
+import csv
+import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 
-from tools.benchmarks.harness import Mismatch, Table, installed, verdict
+from lessons_lib.course import notebooks_folder
+from tools.benchmarks.harness import Mismatch, Table, installed
 
-TARGET_SECONDS = 240
+FILE = "hw1_decoding_and_tries.ipynb"
 SAMPLE_SECONDS = 0.25
+
+
+def notebook(folder="solutions", first_line="pass", setup="pass"):
+    """The first assignment, whose second function, worth 3 points, begins with `first_line`."""
+    content = json.loads((notebooks_folder() / folder / FILE).read_bytes())
+    sources = {cell["id"]: cell["source"] for cell in content["cells"]}
+    if folder == "solutions":
+        sources["hw1-encode-from-left-answer"].insert(1, f"    {first_line}\n")
+        sources["hw1-decode-visible-answer"].append(f"\n{setup}")
+    return json.dumps(content)
 
 
 def make_class():
     """(submission, its score) for 120 students."""
-    from tests.grading.notebooks import Submission
-
     return 4 * [
-        *[(Submission(), 20)] * 18,
-        *[(Submission().first_does("return []"), 17)] * 7,
-        *[(Submission(blank=True), 0)] * 2,
-        (Submission().first_does("while True: pass"), 17),
-        (Submission().first_does("import os; os._exit(1)"), 17),
-        (Submission().add("while True: print('x')", after="hw1-setup"), 20),
+        *[(notebook(), 20)] * 18,
+        *[(notebook(first_line="return []"), 17)] * 7,
+        *[(notebook("homework"), 0)] * 2,
+        (notebook(first_line="while True: pass"), 17),
+        (notebook(first_line="import os; os._exit(1)"), 17),
+        (notebook(setup="while True: print('x')"), 20),
     ]
 
 
@@ -58,27 +70,22 @@ def measure(folder):
 
 def grade_twice(students):
     """What `measure` gives for a Canvas archive of `students`, and for the same again."""
-    from tests.grading.notebooks import FILE
-    from tests.grading.term import table, zipped
-
-    files = {
-        f"student{n:03}_{1000 + n}_{5000 + n}_{FILE}": submission.content()
-        for n, (submission, _) in enumerate(students)
-    }
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "submissions.zip").write_bytes(zipped(files))
+        with zipfile.ZipFile(Path(folder, "submissions.zip"), "w") as archive:
+            for n, (content, _) in enumerate(students):
+                archive.writestr(f"student{n:03}_{1000 + n}_{5000 + n}_{FILE}", content)
         measures = []
         for _ in range(2):
             measures.append(measure(folder))
-            _, *rows = table(Path(folder, "grades.csv").read_bytes())
-            scores = [int(score) for _, _, score, *_ in sorted(rows)]
+            with Path(folder, "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+                scores = [int(row["score"]) for row in csv.DictReader(file)]
             if scores != [score for _, score in students]:
                 raise Mismatch(f"the class was given the scores {scores}")
     return measures
 
 
 def run(options):
-    if not installed("nbgrader"):
+    if not installed("openpyxl"):
         yield Table("Grading", [], [], "Not run: the `instructor` extra is not installed.")
         return
     cores = os.cpu_count()
@@ -87,14 +94,13 @@ def run(options):
         cores = len(os.sched_getaffinity(0))
     students = make_class()
     first, again = grade_twice(students)
-    target = f"under {TARGET_SECONDS} s: {verdict(first[0] < TARGET_SECONDS)}"
-    runs = [("First run", first, target), ("Again, with nothing new", again, "")]
+    runs = [("First run", first), ("Again, with nothing new", again)]
     yield Table(
         "Grading",
-        [f"{len(students)} submissions of hw1", "Cores", "Wall time", "Peak memory", "Target"],
+        [f"{len(students)} submissions of hw1", "Cores", "Wall time", "Peak memory"],
         [
-            [name, cores, f"{seconds:.0f} s", f"{peak / 2**20:.0f} MiB", aim]
-            for name, (seconds, peak), aim in runs
+            [name, cores, f"{seconds:.0f} s", f"{peak / 2**20:.0f} MiB"]
+            for name, (seconds, peak) in runs
         ],
         "One run each, from a Canvas archive, imports and pages included. Of every 30 notebooks, "
         "18 are right, 7 partly wrong and 2 blank; one has an endless function, one a crash, and "

@@ -1,1 +1,0 @@
-"""The marking screen: `desk` is what it shows and saves, and `server` puts it in a browser."""
