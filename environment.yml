@@ -24,7 +24,6 @@ dependencies:
   - tqdm>=4.66,<5
   - typer>=0.16,<1
   # Grading
-  - nbgrader>=0.9.5,<0.10
   - cloudpickle>=3,<4
   - nbformat>=5.10,<6
   - openpyxl>=3.1,<4

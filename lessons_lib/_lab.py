@@ -1,6 +1,5 @@
 """Runs JupyterLab in this process, on this environment's Python."""
 
-import json
 import os
 import signal
 import socket
@@ -11,19 +10,7 @@ from pathlib import Path
 
 from lessons_lib._language import tr
 
-# nbgrader adds buttons and warnings to JupyterLab that are for a course set up in its own way.
-NBGRADER_PARTS = ("assignment_list", "course_list", "formgrader", "validate_assignment")
 UPLOADS = {"websocket_max_message_size": 100 * 2**20}  # Jupyter's own limit is 10 MiB
-SETTINGS = {
-    "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
-    "jupyter_server_config.d/lessons.json": {
-        "ServerApp": {
-            "jpserver_extensions": {
-                f"nbgrader.server_extensions.{part}": False for part in NBGRADER_PARTS
-            }
-        }
-    },
-}
 
 
 def check_port(port: int) -> None:
@@ -63,10 +50,6 @@ def serve(folder: Path, notebook: str, *, browser: bool, port: int | None) -> No
         # Another install's "python3" kernel would not have the library, so ours goes first.
         write_kernel_spec(Path(data, "kernels", "python3"))
         _put_first("JUPYTER_PATH", data)
-        for name, settings in SETTINGS.items():
-            Path(data, name).parent.mkdir()
-            Path(data, name).write_text(json.dumps(settings), encoding="utf-8")
-        _put_first("JUPYTER_CONFIG_PATH", data)
         _put_first("PATH", sysconfig.get_path("scripts"))  # for `lessons` in JupyterLab's terminal
         server = LabApp.initialize_server(options)  # type: ignore[no-untyped-call]
         # Jupyter's own handler asks a question in a terminal, and skips its clean-up elsewhere.

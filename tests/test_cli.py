@@ -193,7 +193,6 @@ def test_the_kernel_is_this_python_and_ctrl_c_leaves_nothing_behind(tmp_path):
         assert f"/lab/tree/00_start_here.ipynb?token={server.details['token']}" in server.output()
         assert server.press_ctrl_c() == 0
     assert "Traceback" not in server.output()
-    assert "nbgrader" not in server.output()
     assert not list(server.runtime.glob("*.json"))  # the server's and the kernel's
 
 

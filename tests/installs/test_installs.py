@@ -97,4 +97,4 @@ def test_the_readmes_first_command_installs_no_developers_tool(repository):
     planned = call("uv", "export", "--no-hashes", "--python", sys.executable, cwd=repository)
     names = {line.partition("==")[0] for line in planned.splitlines()}
     assert "jupyterlab" in names
-    assert not names & {"playwright", "mypy", "ruff", "pytest", "nbgrader", "sphinx"}
+    assert not names & {"playwright", "mypy", "ruff", "pytest", "openpyxl", "sphinx"}
