@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from lessons_lib._arrays import checked_rng
-from lessons_lib._checks import entrance_to, ids_to_read, token_ids, zero_or_more
+from lessons_lib._checks import entrance_to, token_ids, zero_or_more
 from lessons_lib.generation import plain
 from lessons_lib.generation._constraining import TokenRule
 from lessons_lib.generation._plan import Plan, checked_sampler
@@ -16,7 +16,7 @@ from lessons_lib.generation._rows import write_rows
 from lessons_lib.generation.plain import LanguageModel, Run, Sampler
 from lessons_lib.sampling.checks import checked_settings
 
-__all__ = ["LanguageModel", "Run", "generate", "generate_many", "generation_loop", "ids_to_read"]
+__all__ = ["LanguageModel", "Run", "generate", "generate_many", "generation_loop"]
 
 
 @entrance_to(plain.generation_loop)

@@ -22,6 +22,25 @@ CONFIGS = {
 }
 CONFIGS["qwen2"] = CONFIGS["llama"]
 CONFIGS["qwen3"] = CONFIGS["llama"] | {"head_dim": 4}
+_YARN, _LINEAR = {"type": "yarn", "factor": 4.0}, {"type": "linear", "factor": 4.0}
+_OWN_CODE = {"auto_map": {"AutoModelForCausalLM": "own.Model"}, "architectures": ["Own"]}
+IGNORED = [  # (kind, settings, further ones that make no difference to transformers)
+    ("llama", {"rope_scaling": _YARN}, {"rope_scaling": _YARN | {"attn_factor": 0.8}}),
+    ("llama", {"rope_scaling": _YARN}, {"rope_scaling": _YARN | {"finetuned": True}}),
+    ("qwen3", {"rope_scaling": _YARN}, {"rope_scaling": _YARN | {"beta_fast": 0, "beta_slow": 0}}),
+    ("llama", {"rope_scaling": _LINEAR}, {"rope_scaling": _LINEAR | {"attention_factor": 2.0}}),
+    ("llama", {}, {"rope_scaling": {"type": "dynamic", "factor": 2.0}}),
+    ("qwen2", {}, {"rope_scaling": {"rope_type": "default", "mrope_section": [1, 1]}}),
+    ("llama", {}, {"rope_interleaved": True, "partial_rotary_factor": 0.5}),
+    ("llama", {}, {"sliding_window": CONTEXT}),
+    ("llama", {}, {"sliding_window": 2, "layer_types": ["full_attention"] * 2}),
+    ("qwen2", {}, {"mlp_bias": True, "attention_chunk_size": 2}),
+    ("qwen3", {}, {"use_sliding_window": True, "sliding_window": 999, "max_window_layers": 0}),
+    ("llama", {}, _OWN_CODE),
+    ("gpt2", {}, _OWN_CODE | {"pruned_heads": {"0": [1]}, "attention_chunk_size": CONTEXT}),
+    ("gpt2", {}, {"activation_function": "gelu_python_tanh"}),
+    ("gpt2", {}, {"activation_function": "gelu_accurate"}),
+]
 
 
 def random_weights(kind):

@@ -17,6 +17,8 @@ from lessons_lib.text import load_held_out
 from lessons_lib.tokenization import BPETokenizer
 from tests.models.checkpoints import (
     CONFIGS,
+    CONTEXT,
+    IGNORED,
     VOCAB,
     write_generation_config,
     write_model,
@@ -235,6 +237,7 @@ def test_writing_stops_at_any_of_several_end_ids(tmp_path, load_theirs, torch):
         ("qwen3", {"use_sliding_window": True, "sliding_window": None, "max_window_layers": 0}),
         ("qwen3", WINDOW | {"layer_types": ["full_attention"] * 2}),
         ("qwen2", {"attention_bias": False}),
+        *[(kind, usual | further) for kind, usual, further in IGNORED],
     ],
 )
 def test_settings_that_are_matched(kind, settings, tmp_path, load_theirs, torch):
@@ -286,3 +289,20 @@ def test_settings_that_change_their_logits_are_refused(
     assert abs(their_logits() - usual).max() > 0.01
     with pytest.raises(ValueError, match=key):
         load_model(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("rule", "length"),
+    [
+        ({"type": "linear", "factor": 4.0}, 4 * CONTEXT),
+        (LLAMA3 | {TRAINED: CONTEXT}, 4 * CONTEXT),
+        ({"type": "dynamic", "factor": 4.0}, CONTEXT),
+    ],
+)
+def test_a_scaled_model_agrees_to_the_end_of_its_context(
+    rule, length, tmp_path, load_theirs, torch
+):
+    ours = load_model(write_model(tmp_path, "llama", rope_scaling=rule))
+    assert ours.context_length == length
+    ids = np.random.default_rng(0).integers(VOCAB, size=length).tolist()
+    assert_agree(ours, load_theirs(tmp_path), ids, torch, n_greedy=1)

@@ -10,10 +10,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from safetensors.numpy import save_file
 
 from lessons_lib import hub
+from lessons_lib.chat import load_chat_template
 from lessons_lib.models import load_model
 from lessons_lib.models.ngram import NGramModel
 from lessons_lib.positions import rope
-from tests.models.checkpoints import random_weights, write_generation_config, write_model
+from lessons_lib.tokenization import load_tokenizer
+from tests.models.checkpoints import IGNORED, random_weights, write_generation_config, write_model
 
 IDS = [5, 200, 17, 17, 256]
 both_kinds = pytest.mark.parametrize("kind", ["gpt2", "llama"])
@@ -21,6 +23,16 @@ both_kinds = pytest.mark.parametrize("kind", ["gpt2", "llama"])
 
 def logits_of(folder, kind, weights=None, **settings):
     return load_model(write_model(folder, kind, weights, **settings)).logits(IDS)
+
+
+def into_shards(folder, kind):
+    (folder / "model.safetensors").unlink()
+    weights = random_weights(kind)
+    shard_of = {name: f"{i % 2}.safetensors" for i, name in enumerate(weights)}
+    for shard in set(shard_of.values()):
+        save_file({n: w for n, w in weights.items() if shard_of[n] == shard}, folder / shard)
+    index = json.dumps({"weight_map": shard_of})
+    (folder / "model.safetensors.index.json").write_text(index, encoding="utf-8")
 
 
 @pytest.fixture
@@ -58,13 +70,7 @@ def test_narrow_floats_are_widened(tmp_path, kind, dtype):
 @both_kinds
 def test_shards_load_from_a_folder_and_from_the_hub(tmp_path, kind, hub_of_one):
     expected = logits_of(tmp_path, kind)
-    (tmp_path / "model.safetensors").unlink()
-    weights = random_weights(kind)
-    shard_of = {name: f"{i % 2}.safetensors" for i, name in enumerate(weights)}
-    for shard in set(shard_of.values()):
-        save_file({n: w for n, w in weights.items() if shard_of[n] == shard}, tmp_path / shard)
-    index = json.dumps({"weight_map": shard_of})
-    (tmp_path / "model.safetensors.index.json").write_text(index, encoding="utf-8")
+    into_shards(tmp_path, kind)
     assert_array_equal(load_model(tmp_path).logits(IDS), expected)
     assert_array_equal(load_model("some/model").logits(IDS), expected)
     (tmp_path / "1.safetensors").unlink()
@@ -103,13 +109,28 @@ def test_each_spelling_of_the_rope_settings_is_read(tmp_path, settings):
     assert_allclose(logits_of(tmp_path, "llama", **settings), by_hand.logits(IDS), atol=1e-4)
 
 
-def test_yarn_lengthens_the_context_and_llama3_takes_the_configs_word(tmp_path):
-    def context(**rule):
-        rule |= {"factor": 4, "original_max_position_embeddings": 100}
+def test_scaling_lengthens_a_context_that_the_config_left_unscaled(tmp_path):
+    def context(trained=None, **rule):
+        rule |= {"factor": 4, "original_max_position_embeddings": trained}
+        rule |= {"low_freq_factor": 1, "high_freq_factor": 4}
         return load_model(write_model(tmp_path, "qwen2", rope_scaling=rule)).context_length
 
-    assert context(type="yarn") == 400
-    assert context(rope_type="llama3", low_freq_factor=1, high_freq_factor=4) == 160
+    assert context(type="linear") == context(type="yarn") == context(160, type="llama3") == 4 * 160
+    assert context(100, type="yarn") == 400
+    assert context(100, type="llama3") == context(100, type="linear") == 160
+    assert context(type="dynamic") == 160
+
+
+@pytest.mark.parametrize(("kind", "usual", "further"), IGNORED)
+def test_a_key_that_transformers_ignores_changes_nothing(tmp_path, kind, usual, further):
+    changed = logits_of(tmp_path, kind, **usual | further)
+    assert_array_equal(changed, logits_of(tmp_path, kind, **usual))
+
+
+def test_a_classifier_is_refused_for_its_weights(tmp_path):
+    weights = random_weights("llama") | {"score.weight": np.ones((2, 16), np.float32)}
+    with pytest.raises(ValueError, match=r"no use for, such as score\.weight"):
+        logits_of(tmp_path, "llama", weights, architectures=["LlamaForSequenceClassification"])
 
 
 @pytest.mark.parametrize("kind", ["qwen2", "qwen3"])
@@ -154,6 +175,30 @@ def test_a_cache_without_generation_config_opens_offline(tmp_path, monkeypatch):
     assert load_model(repo_id).end_ids == (256,)
 
 
+def test_a_whole_snapshot_opens_offline(tmp_path, monkeypatch):
+    """Such a download leaves no note of the files that a model lacks."""
+    cache = tmp_path / "models--some--model"
+    for name in ("refs", "snapshots"):
+        (cache / name).mkdir(parents=True)
+    (cache / "refs" / "main").write_text("a" * 40, encoding="ascii")
+    expected = logits_of(folder := cache / "snapshots" / ("a" * 40), "llama")
+    into_shards(folder, "llama")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert_array_equal(load_model("some/model").logits(IDS), expected)
+    assert load_tokenizer("some/model").encode("A") == [65]
+    messages, template = [{"role": "user", "content": "Hi"}], "{{ messages[0].content }}"
+    config = json.dumps({"chat_template": template + "?"})
+    (folder / "tokenizer_config.json").write_text(config, encoding="utf-8")
+    assert load_chat_template("some/model").render(messages) == "Hi?"
+    (folder / "tokenizer_config.json").unlink()
+    (folder / "chat_template.jinja").write_text(template + "!", encoding="utf-8")
+    assert load_chat_template("some/model").render(messages) == "Hi!"
+    (folder / "1.safetensors").unlink()
+    with pytest.raises(hub.OfflineError, match=r"1\.safetensors of some/model is not on this"):
+        load_model("some/model")
+
+
 @pytest.mark.parametrize("depth", [500, 950, 100_000])
 @pytest.mark.parametrize(
     ("filename", "key"),
@@ -179,9 +224,6 @@ def test_deeply_nested_json_is_refused(tmp_path, filename, key, depth):
         ("gpt2", "scale_attn_weights", False),
         ("gpt2", "scale_attn_by_inverse_layer_idx", True),
         ("gpt2", "add_cross_attention", True),
-        ("gpt2", "pruned_heads", {"0": [1]}),
-        ("gpt2", "architectures", ["GPT2ForSequenceClassification"]),
-        ("gpt2", "auto_map", {"AutoModel": "own.Model"}),
         ("gpt2", "n_head", 3),
         ("gpt2", "n_layer", "two"),
         ("gpt2", "layer_norm_epsilon", -1),
@@ -206,24 +248,19 @@ def test_deeply_nested_json_is_refused(tmp_path, filename, key, depth):
         ("llama", "mlp_bias", True),
         ("llama", "num_key_value_heads", 3),
         ("llama", "head_dim", 3),
-        ("llama", "rope_interleaved", True),
-        ("llama", "partial_rotary_factor", 0.5),
         ("llama", "rope_scaling", {"rope_type": "llama3", "factor": 8}),
-        ("llama", "rope_scaling", {"type": "dynamic", "factor": 2}),
         ("llama", "rope_scaling", {"type": "linear"}),
         ("llama", "rope_scaling", "linear"),
         ("llama", "rope_scaling", {"rope_type": "longrope"}),
-        ("llama", "rope_scaling", {"type": "yarn", "factor": 4, "attn_factor": 0.9}),
         ("llama", "rope_scaling", {"type": "yarn", "factor": 4, "beta_fast": 1, "beta_slow": 2}),
         ("llama", "rope_scaling", {"type": "yarn", "factor": 4, "rope_theta": 1}),
         ("llama", "rope_scaling", {"type": "yarn", "factor": -4}),
         ("qwen2", "rope_scaling", {"type": "mrope", "mrope_section": [1, 1]}),
-        ("qwen2", "architectures", ["Qwen2ForSequenceClassification"]),
         ("qwen2", "layer_types", ["full_attention", "sliding_attention"]),
         ("qwen3", "model_type", "qwen3_moe"),
         ("qwen3", "quantization_config", {"quant_method": "fp8"}),
         ("llama", "rope_parameters", {"rope_type": "yarn"}),
-        ("llama", "rope_parameters", {"partial_rotary_factor": 0.5}),
+        ("llama", "rope_parameters", {"type": "yarn", "factor": 2, "partial_rotary_factor": 0.5}),
         ("llama", "rope_parameters", {"full_attention": {"rope_theta": 5}}),
     ],
 )

@@ -17,12 +17,7 @@ from lessons_lib.models._loading.weights import Weights
 from lessons_lib.tokenization import load_tokenizer
 
 # Settings that transformers heeds in every architecture, and that we implement only when unset.
-_NOT_IMPLEMENTED = (
-    "quantization_config",
-    "attention_chunk_size",
-    "kv_sharing_modes",
-    "transformers_weights",
-)
+_NOT_IMPLEMENTED = ("quantization_config", "kv_sharing_modes", "transformers_weights")
 
 
 class Checkpoint:
@@ -34,7 +29,6 @@ class Checkpoint:
         self.config = self._read_json(self._source.file("config.json"))
         for key in _NOT_IMPLEMENTED:
             self.config.choice(key, None)
-        self.config.choice("auto_map", None, {})  # the model brings code of its own
         self.config.choice("per_layer_config", None, {})
         self.config.choice("is_causal", True)
         layer_types = self.config.get("layer_types")

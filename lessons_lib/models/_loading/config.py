@@ -52,6 +52,12 @@ class Config:
             )
         return value
 
+    def check_no_window(self, context_length: int) -> None:
+        """A window matters only if a text can outgrow it, and `layer_types` is not given."""
+        for key in ("sliding_window", "attention_chunk_size"):
+            if self.get("layer_types") is None and self.size(key, context_length) < context_length:
+                self.choice(key, None)
+
     def check_divides(self, key: str, value: int, total_key: str, total: int) -> None:
         if total % value:
             message = for_later(

@@ -6,6 +6,7 @@ from lessons_lib.models._loading.checkpoint import Checkpoint
 from lessons_lib.models.gpt2 import GPT2
 from lessons_lib.models.gpt2_plain import Weights
 
+_TANH_GELUS = ("gelu_new", "gelu_pytorch_tanh", "gelu_python_tanh", "gelu_fast", "gelu_accurate")
 # transformers also reads GPT-2's sizes under the names that Llama has for them, and prefers those.
 _ALIASES = (
     ("hidden_size", "n_embd"),
@@ -18,19 +19,17 @@ _ALIASES = (
 def load_gpt2(checkpoint: Checkpoint) -> GPT2:
     config = checkpoint.config
     config.values |= {key: config.values[other] for other, key in _ALIASES if config.get(other)}
-    config.choice("activation_function", "gelu_new", "gelu_pytorch_tanh", "gelu_fast")
+    config.choice("activation_function", *_TANH_GELUS)
     config.choice("scale_attn_weights", True)
     config.choice("scale_attn_by_inverse_layer_idx", False)
     config.choice("add_cross_attention", False)
-    config.choice("sliding_window", None)
-    config.choice("pruned_heads", {})
-    config.choice("architectures", ["GPT2LMHeadModel"], ["GPT2Model"])
     tied = config.choice("tie_word_embeddings", True, False)
     vocab_size, dim = config.size("vocab_size", 50257), config.size("n_embd", 768)
     n_blocks, n_heads = config.size("n_layer", 12), config.size("n_head", 12)
     config.check_divides("n_head", n_heads, "n_embd", dim)
     context_length, inner = config.size("n_positions", 1024), config.size("n_inner", 4 * dim)
     epsilon = config.positive("layer_norm_epsilon", 1e-5)
+    config.check_no_window(context_length)
 
     weights, shared = checkpoint.read_shared("transformer.", "wte.weight", vocab_size, dim, tied)
 

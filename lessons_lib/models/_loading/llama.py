@@ -26,11 +26,6 @@ DEFAULTS: dict[str, dict[str, Any]] = {
     "qwen2": _QWEN,
     "qwen3": _QWEN | {"head_dim": 128},
 }
-ARCHITECTURES = {
-    "llama": (["LlamaForCausalLM"], ["LLaMAForCausalLM"], ["LlamaModel"]),
-    "qwen2": (["Qwen2ForCausalLM"], ["Qwen2Model"]),
-    "qwen3": (["Qwen3ForCausalLM"], ["Qwen3Model"]),
-}
 
 
 def load_llama(checkpoint: Checkpoint) -> Llama:
@@ -40,12 +35,9 @@ def load_llama(checkpoint: Checkpoint) -> Llama:
     config.choice("hidden_act", "silu", "swish")
     has_mix_bias = kind != "qwen2" and config.choice("attention_bias", False, True)
     has_qkv_bias = kind == "qwen2" or has_mix_bias
-    config.choice("mlp_bias", False)
-    config.choice("architectures", *ARCHITECTURES[kind])
     tied = config.choice("tie_word_embeddings", False, True)
     vocab_size, dim = config.size("vocab_size", 32000), config.size("hidden_size", 4096)
     n_blocks = config.size("num_hidden_layers", 32)
-    check_no_window(config, n_blocks)
     n_heads = config.size("num_attention_heads", 32)
     n_groups = config.size("num_key_value_heads", n_heads)
     config.check_divides("num_key_value_heads", n_groups, "num_attention_heads", n_heads)
@@ -56,6 +48,11 @@ def load_llama(checkpoint: Checkpoint) -> Llama:
     inner = config.size("intermediate_size", 11008)
     epsilon = config.positive("rms_norm_eps", 1e-6)
     rotation = read_rotation(config, head_dim)
+    if kind == "llama":
+        config.choice("mlp_bias", False)
+        config.check_no_window(rotation.context_length)
+    else:
+        _check_qwens_window(config, n_blocks, rotation.context_length)
 
     weights, shared = checkpoint.read_shared("model.", "embed_tokens.weight", vocab_size, dim, tied)
 
@@ -102,12 +99,10 @@ def load_llama(checkpoint: Checkpoint) -> Llama:
     ).with_twin(fast.forward)
 
 
-def check_no_window(config: Config, n_blocks: int) -> None:
+def _check_qwens_window(config: Config, n_blocks: int, context_length: int) -> None:
     """Qwen's configs name a window even when no block uses it, and only its use is refused."""
-    if config.get("model_type") == "llama":
-        config.choice("sliding_window", None)
-    elif config.get("sliding_window") is not None and config.get("layer_types") is None:
-        name = tr("max_window_layers in {origin}", origin=config.origin)
-        first_with_window = zero_or_more(name, config.get("max_window_layers", 28))
-        if first_with_window < n_blocks:
+    if config.get("use_sliding_window") and config.get("layer_types") is None:
+        name = config.name_of("max_window_layers")
+        used = zero_or_more(name, config.get("max_window_layers", 28)) < n_blocks
+        if used and config.size("sliding_window", context_length) < context_length:
             config.choice("use_sliding_window", False)
