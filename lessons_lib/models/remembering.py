@@ -33,6 +33,7 @@ class RememberingModel:
         own_end = () if model.end_id is None else (model.end_id,)
         self.end_ids: tuple[int, ...] = getattr(model, "end_ids", None) or own_end
         self.context_length = model.context_length
+        self.trained_length: int | None = getattr(model, "trained_length", None)
         self.tokens_read = 0
         self._model = model
         self._texts: deque[_Text] = deque(maxlen=MAX_TEXTS)

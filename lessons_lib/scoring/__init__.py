@@ -33,9 +33,10 @@ def token_losses(
     """The model's surprise, in nats, at each of `ids[1:]`; infinite at an impossible token.
 
     The first token has nothing before it, so it is not scored. Every other is scored once.
-    A long text is read through windows of `max_length` tokens (by default the model's
-    context, up to 1,024), one every `stride` (by default half a window), so that past the
-    first window a token has more than `max_length - stride` tokens to be predicted from.
+    A long text is read through windows of `max_length` tokens, one every `stride` (by default half
+    a window), so that past the first window a token has more than `max_length - stride` tokens to
+    be predicted from. By default a window is the model's `trained_length` if it has one, since
+    most models do far worse past that; and otherwise its context, up to 1,024.
     """
     ids = token_ids(ids, vocab_size_of(model, needs="logits"))
     if len(ids) < 2:
@@ -44,7 +45,8 @@ def token_losses(
         )
         raise ValueError(tr(message, ids=ids))
     if max_length is None:
-        max_length = min(model.context_length, _DEFAULT_MAX_LENGTH)
+        known = getattr(model, "trained_length", None) or _DEFAULT_MAX_LENGTH
+        max_length = min(model.context_length, known)
     if (max_length := whole_number("max_length", max_length)) > model.context_length:
         message = for_later("max_length must be at most the model's context of {limit}, not {n}")
         raise ValueError(tr(message, limit=model.context_length, n=max_length))

@@ -27,7 +27,11 @@ MAX_PARAMETERS = 50_000_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Transformer:
-    """A small decoder that can be trained. Begin with `untrained`, or `load` a saved one."""
+    """A small decoder that can be trained. Begin with `untrained`, or `load` a saved one.
+
+    `trained_length` is the longest window that `train` has shown it, or None if that is not known.
+    Scoring reads windows of that length unless it is told otherwise.
+    """
 
     tokenizer: Tokenizer
     weights: Weights
@@ -35,6 +39,7 @@ class Transformer:
     heads: int
     position: Position
     context_length: int
+    trained_length: int | None = None
 
     @classmethod
     def untrained(
@@ -115,7 +120,7 @@ class Transformer:
         """Write one safetensors file, which holds the tokenizer too. It holds no code."""
         name = self.position if isinstance(self.position, str) else None
         settings = {"layers": self.layers, "heads": self.heads, "position": name}
-        settings["context_length"] = self.context_length
+        settings |= {"context_length": self.context_length, "trained_length": self.trained_length}
         write_model(path, self.tokenizer, self.weights, settings)
 
     @classmethod
@@ -126,7 +131,9 @@ class Transformer:
             if (position := saved.get("position") if position is None else position) is None:
                 raise ValueError(tr("it has a scheme of your own; pass that as position="))
             layers, heads, length = (saved.get(key, 0) for key in _SIZES)
-            return cls(tokenizer, weights, layers, heads, position, length)._checked()
+            if (trained := saved.get("trained_length")) is not None:
+                whole_number("trained_length", trained)
+            return cls(tokenizer, weights, layers, heads, position, length, trained)._checked()
         except ValueError as error:
             message = for_later("cannot load the model {path}: {reason}")
             raise ValueError(tr(message, path=path, reason=error)) from None

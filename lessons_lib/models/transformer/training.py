@@ -67,11 +67,12 @@ def train(
     _check_slopes_pass(model)
     batches = endless_batches(windows, batch_size, rng)
     loop = training_loop(model.weights, batches, model.design, learning_rate)
+    longest = max(length, model.trained_length or 0)
     # Once glibc has freed a large block, it stops handing memory back after every step.
     np.empty(16_000_000, np.uint8)
 
     def snapshot(step: int, loss: float, weights: Weights | None) -> Snapshot:
-        trained = replace(model, weights=weights) if weights else model
+        trained = replace(model, weights=weights, trained_length=longest) if weights else model
         unseen = window_losses(trained, held_out, length, stride=length).mean()
         return Snapshot(step, steps, loss, float(unseen), trained)
 

@@ -9,6 +9,7 @@ from safetensors.numpy import load_file, save_file
 
 from lessons_lib.models.transformer import SCHEMES, Transformer
 from lessons_lib.positions import ALiBi
+from lessons_lib.scoring import perplexity
 from tests.models.transformer.samples import VERSE, scrambled
 
 STORED = Path(__file__).parent / "stored" / "format_1.bin"  # seeded noise; never regenerated
@@ -30,6 +31,15 @@ def test_the_first_format_opens():
     assert model.tokenizer.decode([279]) == "<|endoftext|>"
     from_pytorch = [-0.59854, -0.667663, -0.268811, -0.740019]
     assert_allclose(model.logits(range(40))[-1, :4], from_pytorch, atol=1e-5)
+    assert model.trained_length is None
+
+
+def test_the_first_format_with_a_trained_length_opens_and_keeps_it(tmp_path):
+    model = Transformer.load(STORED.with_name("format_1_trained_length.bin"))  # the same noise
+    assert (model.logits(IDS) == Transformer.load(STORED).logits(IDS)).all()
+    assert perplexity(model, range(40)) == perplexity(model, range(40), max_length=8)
+    model.save(tmp_path / "again")
+    assert model.trained_length == Transformer.load(tmp_path / "again").trained_length == 8
 
 
 def test_a_scheme_of_ones_own_must_be_given_again(tmp_path):
@@ -51,6 +61,7 @@ def test_a_cut_file_is_named(keep, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
+        ({"settings": '{"position": "t5", "trained_length": 0}'}, "trained_length must be"),
         ({"format": "pt"}, "pass its folder to load_model"),
         ({"settings": "[1]"}, "damaged"),
         ({"tokenizer": "{}"}, "no tokenizer.json"),

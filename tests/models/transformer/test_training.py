@@ -5,9 +5,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from lessons_lib.generation import generate
+from lessons_lib.models.remembering import RememberingModel
 from lessons_lib.models.transformer import TrainingText, loss_by_position, race, train
 from lessons_lib.positions import PositionScheme, rope
-from lessons_lib.scoring import token_losses
+from lessons_lib.scoring import bits_per_character, perplexity, token_losses
 from lessons_lib.text import load_corpus, load_held_out
 from tests.models.transformer.samples import VERSE, scrambled, small, verses
 
@@ -140,3 +141,21 @@ def test_a_race_changes_only_the_scheme():
 def test_a_bad_race_is_refused_before_any_run(arguments):
     with pytest.raises(ValueError, match="must be"):
         race(verses(), **arguments)
+
+
+def test_a_model_is_scored_at_the_longest_length_that_it_was_trained_on():
+    def trained(model, length):
+        rng = np.random.default_rng(0)
+        return list(train(model, verses(), rng=rng, steps=1, length=length, batch_size=2))[-1].model
+
+    ids, model = verses().ids[:40], trained(small("sinusoidal"), 8)
+    assert small().trained_length is None
+    assert [trained(model, n).trained_length for n in (4, 12)] == [8, 12]
+    at_eight = perplexity(model, ids, max_length=8)
+    assert at_eight != perplexity(model, ids, max_length=128)
+    for same in (model, model.replace(context_length=200), RememberingModel(model)):
+        assert perplexity(same, ids) == at_eight
+    assert perplexity(model.replace(context_length=4), ids) == perplexity(model, ids, max_length=4)
+    assert bits_per_character(model, VERSE * 3) == bits_per_character(
+        model, VERSE * 3, max_length=8
+    )
