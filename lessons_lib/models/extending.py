@@ -8,7 +8,8 @@ import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib._language import for_later, tr
-from lessons_lib.tokenization import BPETokenizer
+from lessons_lib.tokenization import BPETokenizer, Tokenizer
+from lessons_lib.tokenization._kinds.character_bpe import CharacterBPETokenizer
 from lessons_lib.tokenization.merging import merge_by_rank
 
 
@@ -28,10 +29,10 @@ def with_mean_rows(table: Floats, first_id: int, old_cuts: Sequence[list[int]]) 
 
 def old_cuts(old: object, new: object) -> list[list[int]]:
     """For each token that `new` adds to `old`, the ids that `old` spells it with."""
-    if not isinstance(old, BPETokenizer):
-        message = for_later("extend needs a model whose tokenizer is byte-level BPE, not {old!r}")
+    if not isinstance(old, BPETokenizer | CharacterBPETokenizer):
+        message = for_later("extend needs a model whose tokenizer is BPE, not {old!r}")
         raise ValueError(tr(message, old=old))
-    if not isinstance(new, BPETokenizer):
+    if not isinstance(new, BPETokenizer | CharacterBPETokenizer):
         message = for_later("tokenizer must come from model.tokenizer.extend, not be {new}")
         raise ValueError(tr(message, new=brief(new)))
     for token_id in range(old.vocab_size):
@@ -41,8 +42,10 @@ def old_cuts(old: object, new: object) -> list[list[int]]:
                 "does, but id {token_id:,} has changed from {was} to {now}"
             )
             raise ValueError(tr(message, token_id=token_id, was=brief(was), now=brief(now)))
-    ids, ranks = old.vocab, old.merge_ranks
     tokens = map(new.token_bytes, range(old.vocab_size, new.vocab_size))
+    if isinstance(old, CharacterBPETokenizer):
+        return list(map(old.ids_for_token, tokens))
+    ids, ranks = old.vocab, old.merge_ranks
     try:
         return [[ids[part] for part in merge_by_rank(token, ranks)] for token in tokens]
     except KeyError as part:
@@ -51,7 +54,7 @@ def old_cuts(old: object, new: object) -> list[list[int]]:
         ) from None
 
 
-def _token(tokenizer: BPETokenizer, token_id: int) -> bytes | None:
+def _token(tokenizer: Tokenizer, token_id: int) -> bytes | None:
     with suppress(ValueError):  # a vocabulary may skip an id
         return tokenizer.token_bytes(token_id)
     return None

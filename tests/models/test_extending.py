@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import tokenizers
 from numpy.testing import assert_allclose, assert_array_equal
 
 from lessons_lib.generation import generate
@@ -43,6 +44,20 @@ def test_old_logits_stay_and_a_new_token_is_the_mean_of_its_parts(tmp_path, kind
     assert max(written) < new.tokenizer.vocab_size
 
 
+def test_llama_2s_kind_of_vocabulary_extends_from_its_byte_tokens(tmp_path):
+    vocab = {f"<0x{byte:02X}>": byte for byte in range(256)} | {"▁": 256}
+    theirs = tokenizers.Tokenizer(tokenizers.models.BPE(vocab, [], byte_fallback=True))
+    theirs.normalizer = tokenizers.normalizers.Replace(" ", "▁")
+    steps = tokenizers.decoders
+    theirs.decoder = steps.Sequence([steps.Replace("▁", " "), steps.ByteFallback(), steps.Fuse()])
+    theirs.save(str(write_model(tmp_path, "llama") / "tokenizer.json"))
+    old = load_model(tmp_path)
+    new = old.extend(old.tokenizer.extend(TEXT, 2))
+    [spring] = new.tokenizer.encode("봄")
+    assert_allclose(new.embeddings[spring], old.embeddings[list("봄".encode())].mean(axis=0))
+    assert_allclose(new.logits(IDS)[:, :VOCAB], old.logits(IDS), atol=1e-6)
+
+
 def test_it_extends_twice_and_by_nothing(tmp_path):
     old = tiny(tmp_path)
     once = old.extend(old.tokenizer.extend(TEXT, 2))
@@ -61,7 +76,7 @@ def test_what_does_not_fit_is_refused(tmp_path):
         model.extend(extended).extend(model.tokenizer)
     with pytest.raises(ValueError, match=r"must come from model\.tokenizer\.extend"):
         model.extend("gpt2")
-    with pytest.raises(ValueError, match=r"byte-level BPE, not .*WordPiece"):
+    with pytest.raises(ValueError, match=r"is BPE, not .*WordPiece"):
         model.replace(tokenizer=WordPieceTokenizer({"[UNK]": 0})).extend(extended)
     with pytest.raises(ValueError, match="call extend first"):
         model.replace(embed=lambda ids: model.embeddings[ids]).extend(extended)

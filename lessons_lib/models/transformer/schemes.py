@@ -12,8 +12,9 @@ from reprlib import repr as brief
 import numpy as np
 
 from lessons_lib._arrays import Floats, Integers, broadcasts, float_array
+from lessons_lib._checks import finite_number
 from lessons_lib._language import for_later, tr
-from lessons_lib.positions import Absolute, Layout, PositionScheme, RoPE, plain
+from lessons_lib.positions import Absolute, Layout, PositionScheme, RoPE, plain, rope
 
 SCHEMES = ("none", "learned", "sinusoidal", "t5", "alibi", "rope")
 
@@ -70,6 +71,11 @@ class Rotary(PositionScheme):
     speeds: Floats  # [head_dim / 2]
     scale: float = 1.0
     layout: Layout = "half"
+
+    def __post_init__(self) -> None:
+        finite_number("scale", self.scale)
+        pairs = max(1, len(float_array("speeds", self.speeds, "pairs")))
+        rope(np.zeros((1, 2 * pairs)), [0], layout=self.layout, speeds=self.speeds)  # checks both
 
     def turn(self, x: Floats, positions: Integers) -> Floats:
         dim = x.shape[-1]
