@@ -43,7 +43,11 @@ def test_each_template_has_a_solution(language):
 
 @pytest.mark.parametrize(
     ("language", "name"),
-    [(each, name) for each in LANGUAGES for name in names_in(each, "solutions")],
+    [
+        pytest.param(each, name, marks=[pytest.mark.extended] * (each != "en"))
+        for each in LANGUAGES
+        for name in names_in(each, "solutions")
+    ],
 )
 def test_the_template_is_not_stale(language, name):
     folder = in_language(notebooks_folder(), language)

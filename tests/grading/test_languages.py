@@ -79,6 +79,7 @@ def test_an_essay_typed_on_from_the_korean_stub_is_found_without_it():
     assert written_answer(hw1, rebuilt, hw1.cells("written")[0]).text == "모델은 id만 봅니다."
 
 
+@pytest.mark.extended
 def test_one_thread_does_not_speak_for_another():
     with ThreadPoolExecutor(1) as other, speaking("ko"):
         assert other.submit(tr, "Total").result() == "Total" != tr("Total")

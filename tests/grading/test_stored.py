@@ -2,6 +2,8 @@
 
 `0.1/` is the first release's own output, after a score, a written score and a comment were typed
 in and the class was graded again. `record-1/` is a term in version 1 of the record.
+`record-1-corrected/` and `record-2/` are one term in versions 1 and 2: an exercise was corrected
+after a score was typed, and an essay was rewritten after its points were.
 """
 
 import shutil
@@ -113,3 +115,20 @@ def test_a_version_1_record_opens_whole(term):
 
     term.grade({"학생3_103_5003_hw1.ipynb": work()})
     assert (term.runs, term.cells("score")["103"]) == ([("103", 9)], "20")
+
+
+@pytest.mark.parametrize("folder", ["record-1-corrected", "record-2"])
+def test_a_stored_term_opens_whole_with_its_doubts_and_its_order_of_copies(term, folder):
+    shutil.copy(STORED / folder / "grades.csv", term.out)
+    shutil.copy(STORED / folder / "grades_record.sqlite", record_file(term.out))
+    before = term.table()
+    assert term.held() == {"101": "HIDDEN", "102": "REWRITTEN"}
+    assert term.table() == before
+    assert [(each.total, each.comment) for each in term.book.entries()] == [
+        (19, "늦었습니다"),
+        (23, ""),
+        (0, ""),
+    ]
+    with pytest.warns(UserWarning, match="the LMS has a later copy"):
+        term.grade({"학생2_102_5002_hw1.ipynb": work(5)})
+    assert term.cells("score")["102"] == "20"
