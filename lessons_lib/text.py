@@ -167,7 +167,7 @@ def _is_text(data: bytes) -> bool:
     """Other formats but PDF open with control bytes, where a text has a stray one at most."""
     opening = data[:1000]
     controls = len(opening) - len(opening.translate(None, _NOT_IN_TEXT))
-    return controls <= len(opening) / 100 and not opening.startswith(b"%PDF-")
+    return controls <= 1 + len(opening) / 100 and not opening.startswith(b"%PDF-")
 
 
 def _decode(data: bytes, encoding: str, name: str, option: str) -> str:
