@@ -16,7 +16,7 @@ from markupsafe import Markup, escape
 HIDDEN = "\0"
 _VISIBLE = re.compile(r"\S")
 _JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
-_CASES = ("capitalize", "casefold", "lower", "swapcase", "title", "upper")
+_RESHAPING = ("capitalize", "title", "center", "ljust", "rjust", "expandtabs")
 
 
 class Traced(str):
@@ -79,13 +79,22 @@ class Traced(str):
         start = 0 if name == "rstrip" else len(self) - len(str.lstrip(self, characters))
         return self[start : start + len(getattr(str, name)(self, characters))]
 
+    def _recased(self, name: str) -> str:
+        """A character may become several, as ß becomes SS. Each is hidden if that one was."""
+        recase, pairs = getattr(str, name), zip(str.__iter__(self), self._shadow)
+        result = recase(self)
+        hidden = (shown == HIDDEN for character, shown in pairs for _ in recase(character))
+        return _traced(result, "".join(HIDDEN if h else c for c, h in zip(result, hidden)))
+
     def _followed(self, name: str, *arguments: Any) -> Any:
         return follow(getattr(str, name), self, *arguments)
 
 
 for _name in ("strip", "lstrip", "rstrip"):
     setattr(Traced, _name, partialmethod(Traced._stripped, _name))
-for _name in (*_CASES, "__mod__", "__mul__", "__rmul__", "center", "ljust", "rjust", "expandtabs"):
+for _name in ("lower", "upper", "casefold", "swapcase"):
+    setattr(Traced, _name, partialmethod(Traced._recased, _name))
+for _name in ("__mod__", "__mul__", "__rmul__", *_RESHAPING):
     setattr(Traced, _name, partialmethod(Traced._followed, _name))
 
 

@@ -102,6 +102,12 @@ def test_a_marker_survives_a_filter_and_a_message_gains_nothing(templates, expre
     assert markers_in(template, [user("<|end|>")]) == ["<|open|>"]
 
 
+def test_letters_that_grow_with_their_case_move_no_marker(templates):
+    text = "{{ (messages[0].content ~ '<|open|>') | upper | lower }}"
+    template = ChatTemplate(text, templates["built"].tokenizer)
+    assert markers_in(template, [user("Straße İ <|end|>")]) == ["<|open|>"]
+
+
 def test_two_halves_of_a_marker_meet_as_text(templates):
     chat = [user("<|en  "), user("  d|>")]
     assert templates["glued"].render(chat).startswith("<s><|end|><|end|><|open|>")

@@ -74,11 +74,12 @@ DOUBLING = (
     ids=lambda value: value[:30],
 )
 def test_a_runaway_is_stopped_off_the_main_thread_and_the_next_runs(text, cause, monkeypatch):
-    monkeypatch.setattr(supervisor, "MAX_MEGABYTES", 100)
+    monkeypatch.setattr(supervisor, "MAX_MEGABYTES", 60)
     if cause == "seconds":
-        monkeypatch.setattr(supervisor, "MAX_SECONDS", 0.2)
+        monkeypatch.setattr(supervisor, "MAX_SECONDS", 0.03)
     with ThreadPoolExecutor() as pool, pytest.raises(ValueError, match=f"stopped.*{cause}"):
         pool.submit(render, text).result()
+    monkeypatch.undo()
     assert render("{{ messages[0].content }}") == "Hi"
 
 
@@ -99,9 +100,11 @@ def test_an_interrupted_answer_is_not_given_to_the_next_request(monkeypatch):
     assert render("c") == "c"
 
 
-def test_a_long_chat_is_no_flood():
-    chat = [user("봄" * 1_200_000), assistant("b")]
-    assert len(render("{% for m in messages %}{{ m.content }}{% endfor %}", chat)) == 1_200_001
+def test_a_long_chat_is_no_flood_and_nor_is_a_long_document(monkeypatch):
+    monkeypatch.setattr("lessons_lib.chat.template.SPARE_CHARACTERS", 1000)
+    chat, documents = [user("봄" * 1200), assistant("b")], [{"text": "a" * 9000}]
+    assert len(render("{% for m in messages %}{{ m.content }}{% endfor %}", chat)) == 1201
+    assert len(render("{{ documents[0].text }}", documents=documents)) == 9000
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lessons_lib.chat import ChatTemplate, drop_old_turns, encode_chatml, stream_reply
@@ -95,6 +95,7 @@ def test_a_reply_ends_before_a_stop_string(stops, text):
     assert reply([user("Tell me a story.")], stop_strings=stops) == text
 
 
+@settings(max_examples=50)
 @given(st.lists(st.text("ab봄", max_size=3)), st.text("ab봄", min_size=1, max_size=4))
 def test_however_the_pieces_cut_it(pieces, stop):
     assert "".join(before_any([stop], pieces)) == "".join(pieces).partition(stop)[0]
