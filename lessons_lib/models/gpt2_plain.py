@@ -14,7 +14,7 @@ Weights = dict[str, Array]
 
 def linear(x: Array, w: Weights, name: str) -> Array:
     """Each output is a weighted sum of the inputs, plus a constant."""
-    return x @ w[f"{name}.weight"] + w[f"{name}.bias"]  # [n, in] @ [in, out] + [out]
+    return x @ w[f"{name}.weight"] + w[f"{name}.bias"]  # [n, out]
 
 
 def layer_norm(x: Array, w: Weights, name: str, epsilon: float = 1e-5) -> Array:
@@ -67,7 +67,8 @@ def part(w: Weights, prefix: str) -> Weights:
 
 def next_logits(ids: list[int], w: Weights, n_heads: int) -> Array:
     """The whole model: a score for each token that could follow `ids`."""
-    tokens, positions = w["wte.weight"], w["wpe.weight"]  # [vocabulary, dim], [context, dim]
+    tokens = w["wte.weight"]  # [vocabulary, dim]
+    positions = w["wpe.weight"]  # [context, dim]
     x = tokens[ids] + positions[: len(ids)]  # [n, dim]
     n_blocks = sum(name.endswith("ln_1.weight") for name in w)
     for i in range(n_blocks):

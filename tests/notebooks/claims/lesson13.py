@@ -62,6 +62,15 @@ def the_trained_cut_surprises_least(shown, encoders, model, sentence):
     assert {model.tokenizer.decode(encode(sentence)) for encode in lossless} == {sentence}
 
 
+@after("page-run", downloads=True)
+def the_page_writes_what_the_library_does_and_five_blocks_differ(pages, gpt2, fewer, prose):
+    library, page, five = pages.values()
+    assert library == page != five
+    assert f'"{" ".join(five.split()[:5])}"' in prose["page-notice"]
+    assert len(gpt2.blocks) == 6
+    assert sum(name.endswith("ln_1.weight") for name in fewer) == 5
+
+
 @after("gpt2-run", downloads=True)
 def a_shift_leaves_gpt2_only_line_ends(shifts, prose):
     (_, right), (name, shifted) = shifts.items()
