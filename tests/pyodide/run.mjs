@@ -1,0 +1,51 @@
+// node run.mjs SITE NOTEBOOK: runs a notebook in the kernel of an exported site, with the packages
+// that its page would load, and prints a line of JSON for each code cell.
+import { readFileSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+const [site, notebook] = process.argv.slice(2).map((path) => resolve(path));
+const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
+const plugin = "@jupyterlite/pyodide-kernel-extension";
+const scripts = join(site, "extensions", plugin, "static");
+const page = readJson(join(site, "jupyter-lite.json"))["jupyter-config-data"];
+const { packages } = page.litePluginSettings[`${plugin}:kernel`].loadPyodideOptions;
+const kernelWheels = readdirSync(join(scripts, "pypi"))
+  .filter((name) => /^(ipykernel|piplite|pyodide_kernel)-/.test(name))
+  .map((name) => `pypi/${name}`);
+
+const { loadPyodide } = await import(pathToFileURL(join(site, "static/pyodide/pyodide.mjs")));
+const pyodide = await loadPyodide({
+  packages: [...packages, ...kernelWheels].map((each) =>
+    each.endsWith(".whl") ? join(scripts, each) : each,
+  ),
+  stdout: console.error,
+});
+pyodide.FS.mkdirTree("/drive");
+pyodide.FS.chdir("/drive");
+const { kernel_instance: kernel, stdout_stream, stderr_stream } = pyodide.pyimport("pyodide_kernel");
+
+let outputs;
+const plain = (value) => value?.toJs?.({ dict_converter: Object.fromEntries }) ?? value;
+const shown = (data) => outputs.push(plain(data));
+const { interpreter } = kernel;
+stdout_stream.publish_stream_callback = (name, text) => outputs.push({ [name]: text });
+stderr_stream.publish_stream_callback = (name, text) => outputs.push({ [name]: text });
+interpreter.display_pub.display_data_callback = shown;
+interpreter.display_pub.update_display_data_callback = shown;
+interpreter.display_pub.clear_output_callback = () => {};
+interpreter.displayhook.publish_execution_result = (count, data) => shown(data);
+interpreter.send_comm = (type, content) => {
+  const value = plain(content).data?.state?.value;
+  if (typeof value === "string") outputs.push({ widget: value });
+};
+kernel._parent_header = pyodide.toPy({ header: {} });
+
+for (const { id, cell_type, source } of readJson(notebook).cells) {
+  if (cell_type !== "code") continue;
+  outputs = [];
+  const before = process.cpuUsage();
+  const { traceback } = plain(await kernel.run([source].flat().join("")));
+  const seconds = process.cpuUsage(before).user / 1e6;
+  console.log(JSON.stringify({ id, seconds, outputs, error: traceback?.join("\n") }));
+}
