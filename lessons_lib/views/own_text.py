@@ -20,4 +20,4 @@ def text_summary(text: str, name: str, encoding: str | None, notice: str | None 
     found = tr("Using {name}: {size}, read as {encoding}.", name=name, size=size, encoding=encoding)
     advice = tr("Garbled? Name the encoding above. If it reads well, run the cells below.")
     doubts = [note(notice, kind="problem")] if notice else []
-    return stack(note(found, kind="info" if notice else "good"), *doubts, preview, faint(advice))
+    return stack(note(found, kind="good"), *doubts, preview, faint(advice))
