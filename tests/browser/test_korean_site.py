@@ -71,9 +71,9 @@ def test_a_korean_page_offers_the_korean_notebook(visit, name):
 
 
 def test_a_link_to_an_english_section_reaches_it(visit):
-    page = visit("ko/teaching.html")
-    page.get_by_role("link", name="강의 추가하기(영어)").click()
-    expect(page.locator(":target > h2")).to_contain_text("Exercises")
+    page = visit("ko/grading.html")
+    page.get_by_role("link", name="격리된 환경(영어)").click()
+    expect(page.locator(":target > h2")).to_contain_text("Confinement")
 
 
 @pytest.mark.parametrize("name", ["install.html", "search.html"])

@@ -32,7 +32,7 @@ def test_every_korean_page_has_an_original():
 
 @each_page
 def test_the_english_has_not_changed_since_the_page_was_written(page):
-    english = pages.read(pages.ORIGINALS[page])
+    english = pages.original(page)
     faults = list(pages.faults(page, english, pages.recorded().get(page, {})))
     assert not faults, "\n".join(faults)
 
@@ -44,7 +44,7 @@ def test_no_english_is_left_and_no_mark_would_show(page):
 
 @each_page
 def test_each_section_has_the_numbers_of_its_original(page):
-    english, translated = (pages.sections(pages.read(p)) for p in (pages.ORIGINALS[page], page))
+    english, translated = map(pages.sections, [pages.original(page), pages.read(page)])
     assert len(english) == len(translated)
     faults = [
         f"{heading}: {fault}"

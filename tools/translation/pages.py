@@ -16,14 +16,22 @@ ROOT = Path(__file__).parents[2]
 RECORD = Path(__file__).with_suffix(".json")
 ORIGINALS = {
     "README.ko.md": "README.md",
+    "docs/ko/grading.md": "docs/grading.md",
     "docs/ko/index.md": "docs/index.md",
     "docs/ko/install.md": "docs/install.md",
     "docs/ko/teaching.md": "docs/teaching.md",
 }
+ENDS_BEFORE = {"docs/ko/grading.md": "## `lessons homework grade`"}  # the rest is for look-up
 
 
 def read(name):
     return (ROOT / name).read_text(encoding="utf-8")
+
+
+def original(page):
+    """As much of the English page as the Korean one translates."""
+    english = read(ORIGINALS[page])
+    return english.partition(ENDS_BEFORE[page])[0] if page in ENDS_BEFORE else english
 
 
 def sections(source):
@@ -67,7 +75,7 @@ def record(pages: list[Path]) -> None:
     for path in pages:
         if (page := names.get(path.resolve())) is None:
             raise typer.BadParameter(f"{path} is not one of {', '.join(ORIGINALS)}")
-        known[page] = digests(read(ORIGINALS[page]))
+        known[page] = digests(original(page))
     text = json.dumps(known, indent=1, ensure_ascii=False) + "\n"
     RECORD.write_text(text, encoding="utf-8", newline="\n")
 
