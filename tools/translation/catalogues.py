@@ -1,7 +1,8 @@
 """The messages that the library can show, and the .po files that hold their Korean.
 
-`lessonNN.po` and `hwN.po` hold the exercises' messages, and `listingsNN.po` the comments of the
-code that a lesson shows. Each of `AREAS` has a file, and `library.po` has the rest.
+`lessonNN.po` and `hwN.po` hold the exercises' messages, `questionsNN.po` the concept questions,
+and `listingsNN.po` the comments of the code that a lesson shows. Each of `AREAS` has a file, and
+`library.po` has the rest.
 """
 
 import inspect
@@ -37,6 +38,7 @@ AREAS = {  # the first pattern that matches a source file's path names its .po f
     "constraints": r"constraints/|(views|widgets)/constraints|generation/_constraining",
     "models": r"models/|generation/|scoring/|hub\.py|_paths\.py",
     "tokenization": r"tokenization/",
+    "questions": r"exercises/questions/",
     "exercises": r"exercises/",
     "command": r"(cli|course|colab|_lab)\.py",
     "library": r"",
@@ -83,6 +85,8 @@ def _uses():
 def _file_for(source):
     if in_the_bank := re.match(r"exercises/bank/((?:lesson|hw)\d+)", source):
         return in_the_bank[1]
+    if asked_in := re.match(r"exercises/questions/lesson(\d+)", source):
+        return f"questions{asked_in[1]}"
     return next(name for name, pattern in AREAS.items() if re.match(pattern, source))
 
 
