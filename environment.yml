@@ -13,6 +13,7 @@ dependencies:
   - jupyterlab>=4.3,<5
   - lazy_loader>=0.4,<1
   - matplotlib-base>=3.9,<4
+  - mistune>=3,<4
   - ml_dtypes>=0.5,<1
   - numpy>=2.0,<3
   - protobuf>=4.25,<8
@@ -27,7 +28,6 @@ dependencies:
   - cloudpickle>=3,<4
   - nbformat>=5.10,<6
   - openpyxl>=3.1,<4
-  - mistune>=3,<4
   - latex2mathml>=3.77,<4
   # The tests
   - babel>=2.16,<3
