@@ -32,6 +32,7 @@ class MockHub(BaseHTTPRequestHandler):
             server.busy -= 1
             return self.answer(429, {"Retry-After": 3})
         threading.Event().wait(server.delay)
+        server.delay = 0
         revision = self.path.split("/")[4]
         commit = {"X-Repo-Commit": server.head if revision == "main" else revision}
         if server.failure:

@@ -155,9 +155,7 @@ def prepared(language):
 @pytest.fixture(
     scope="module",
     params=[
-        pytest.param(
-            (language, seed), id=f"{language}-{seed}", marks=[pytest.mark.extended] * (seed > 1)
-        )
+        pytest.param((language, seed), id=f"{language}-{seed}", marks=pytest.mark.extended)
         for language in CAST
         for seed in range(1, 6)
     ],
