@@ -80,6 +80,7 @@ def download() -> None:
 
 class Host(StrEnum):
     COLAB = "colab"
+    BROWSER = "browser"
 
 
 @app.command()
@@ -87,15 +88,36 @@ def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the copies go.")],
     host: Annotated[Host, typer.Option("--for", help="Where they will run.")],
     source: Annotated[
-        str, typer.Option(metavar="URL", help="What they install: a git URL or a wheel.")
-    ],
+        str | None,
+        typer.Option(metavar="URL", help="For Colab, what they install: a git URL or a wheel."),
+    ] = None,
+    pyodide: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIST",
+            help="For a browser: an unpacked release of Pyodide, to serve in place of its CDN.",
+        ),
+    ] = None,
     language: Language = "en",
 ) -> None:
-    """Write the lessons and the homework with a first cell that installs the course.
+    """Write the lessons and the homework for another place to run them.
 
-    No file in DIR is ever overwritten.
+    For Colab, each has a first cell that installs the course, and no file is overwritten. For a
+    browser, DIR is a static site in both languages, and an earlier export there is replaced.
     """
     folder = _absolute(folder)
+    if pyodide is not None and host != Host.BROWSER:
+        raise ValueError("--pyodide is only for --for browser")
+    if source is not None and host != Host.COLAB:
+        raise ValueError("--source is only for --for colab")
+    if host == Host.BROWSER:
+        from lessons_lib.editions import browser
+
+        browser.export(folder, pyodide and _absolute(pyodide))
+        print(f"The site is in {folder}. To try it, run `python -m http.server` there.")
+        return
+    if source is None:
+        raise typer.BadParameter("--for colab needs it", param_hint="--source")
     outcomes = colab.export(folder, source, language=language)
     if kept := [path.name for path, outcome in outcomes.items() if outcome == "kept"]:
         raise FileExistsError(

@@ -11,7 +11,7 @@ PACKAGE = Path(lessons_lib.__file__).parent
 ROWS = [
     {"cli"},
     {"grading"},
-    {"_lab", "colab"},
+    {"_lab", "colab", "editions"},
     {"exercises"},
     {"widgets"},
     {"views"},
@@ -22,7 +22,7 @@ ROWS = [
     {"tokenization", "sampling", "positions", "embeddings", "windows"},
     {"text", "hub", "course"},
     {"_jinja"},
-    {"_arrays"},
+    {"_arrays", "_browser"},
     {"_checks", "_files", "_paths"},
     {"__init__"},
     {"_language"},
