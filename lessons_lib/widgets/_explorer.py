@@ -107,9 +107,25 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         return {name: control.value for name, control in self.controls.items()}
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """Readers without a kernel get the opening view as a still picture."""
-        still = {"text/html": self.view._repr_html_(), "text/plain": repr(self.view)}
+        """Readers without a kernel get the opening view as a still picture, under its settings."""
+        settings = [
+            tag("span", f"{control.description}: ", tag("b", setting))
+            for control in self.controls.values()
+            if (setting := _setting(control))
+        ]
+        picture = tag("div", tag("div", *settings, class_="tito-settings"), self.view)
+        still = {"text/html": picture._repr_html_(), "text/plain": repr(self.view)}
         return {**super()._repr_mimebundle_(**options), **still}
+
+
+def _setting(control: Any) -> str:
+    """Where a control stands, in words. An upload and an empty box have none."""
+    value = control.label if hasattr(control, "options") else control.value
+    if isinstance(value, bool):
+        return tr("yes") if value else tr("no")
+    if isinstance(value, int | float):
+        return format(value, control.readout_format)
+    return value if isinstance(value, str) else ""
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> Any:
