@@ -1,6 +1,7 @@
 """The lattice's algorithms against hand calculations, brute force, and each other."""
 
 from collections import Counter
+from itertools import combinations
 from math import log, prod
 from unittest import mock
 
@@ -9,8 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lessons_lib.tokenization._fast import lattices, unigram_training
+from lessons_lib.tokenization._fast import lattices
 from lessons_lib.tokenization._fast.lattices import ArrayTrie, Lattices
+from lessons_lib.tokenization._fast.shared_lattices import PieceLattices, Substrings, WordLattices
 from lessons_lib.tokenization.trie import build_trie
 from lessons_lib.tokenization.unigram_plain import (
     all_cuts,
@@ -83,14 +85,30 @@ def test_arrays_equal_the_plain_version(texts, probabilities, few_words):
     pieces, scores = list(probabilities), np.array(list(logs(probabilities).values()))
     with mock.patch.object(lattices, "FEW_WORDS", few_words):
         arrays = Lattices.of(texts, ArrayTrie(pieces), np.ones(len(pieces), bool))
-        others = unigram_training.other_cuts(pieces, ArrayTrie(pieces))
     plain = [p for text in texts for p in best_cut(lattice_of(text, pieces), logs(probabilities))]
     assert [pieces[i] for i in arrays.ids[arrays.best_cuts(scores)]] == plain
 
-    times = np.arange(1.0, len(texts) + 1)
-    counts = arrays.expected_counts(scores, times)
-    after = em_step(dict(zip(texts, times)), probabilities)
-    assert list(counts / counts.sum()) == pytest.approx(list(after.values()))
 
-    costs = unigram_training.removal_costs(others, scores)
-    assert dict(zip(pieces[2:], costs[2:])) == pytest.approx(removal_costs(probabilities))
+@given(st.dictionaries(words, st.integers(1, 3), min_size=1, max_size=6), st.integers(0, 99))
+def test_training_in_arrays_equals_the_plain_version(word_counts, seed):
+    substrings, rng = Substrings(word_counts, 4), np.random.default_rng(seed)
+    everywhere = Counter()
+    for word, count in word_counts.items():
+        for start, end in combinations(range(len(word) + 1), 2):
+            everywhere[word[start:end]] += count * (end - start <= 4)
+    expected = {part: count for part, count in everywhere.items() if count > 1 or len(part) == 1}
+    assert {substrings[i]: count for i, count in enumerate(substrings.counts)} == expected
+
+    scores = rng.uniform(-9, 0, len(substrings.counts))
+    alive = (rng.random(len(scores)) < 0.7) | (substrings.lengths == 1)
+    kept = alive.nonzero()[0]
+    probabilities = {substrings[i]: np.exp(scores[i]) for i in kept}
+    at_first = alive | (rng.random(len(scores)) < 0.5)
+    text, own = WordLattices(substrings, at_first), PieceLattices(substrings, at_first)
+    text.keep(alive)
+    own.keep(alive)
+    counts = text.expected_counts(scores)
+    after = em_step(word_counts, probabilities)
+    assert list(counts[kept] / counts.sum()) == pytest.approx(list(after.values()))
+    costs = dict.fromkeys(probabilities, np.inf) | removal_costs(probabilities)
+    assert list(own.removal_costs(scores, kept)) == pytest.approx(list(costs.values()))

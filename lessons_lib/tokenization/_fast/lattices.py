@@ -7,7 +7,7 @@ so a pass over all the lattices takes a few NumPy calls for each column.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self
@@ -103,10 +103,6 @@ class Lattices:
         order = order.take(short.take(edges[1].take(order)).argsort(kind="stable"))
         return cls(edges[0].take(order), edges[1].take(order), edges[2].take(order), lengths, short)
 
-    def keeping(self, edges: Mask) -> Self:
-        """Only these edges. Each node must keep one that ends there, unless its word keeps none."""
-        return replace(self, starts=self.starts[edges], ends=self.ends[edges], ids=self.ids[edges])
-
     @cached_property
     def word_ends(self) -> Ints:
         return np.cumsum(self.lengths + 1) - 1
@@ -166,17 +162,3 @@ class Lattices:
             passed[jump[passed]] = True
             jump = jump.take(jump)
         return edge_into[passed & (edge_into >= 0)]
-
-    def expected_counts(self, scores: Floats, word_counts: Floats) -> Floats:
-        """How often each piece is used, if each word is cut at random as often as it occurs."""
-        sums = self.forward(scores, np.logaddexp)
-        shares = np.exp(sums.take(self.starts) + scores.take(self.ids) - sums.take(self.ends))
-        passing = np.zeros(len(sums))
-        passing[self.word_ends] = word_counts
-        *columns, rest = self._column_groups
-        for edge in reversed(range(rest[0], rest[-1])):
-            passing[self.starts[edge]] += passing[self.ends[edge]] * shares[edge]
-        for groups in reversed(columns):  # no two edges of a column share a start
-            edges = slice(groups[0], groups[-1])
-            passing[self.starts[edges]] += passing.take(self.ends[edges]) * shares[edges]
-        return np.bincount(self.ids, passing.take(self.ends) * shares, len(scores)).astype(float)
