@@ -1,9 +1,7 @@
 """The byte-level BPE tokenizer."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from reprlib import repr as brief
 from types import MappingProxyType
 from typing import Any, Self
@@ -13,6 +11,7 @@ from lessons_lib._language import for_later, tr
 from lessons_lib.tokenization import bpe_plain
 from lessons_lib.tokenization._fast.encoding import FastEncoder
 from lessons_lib.tokenization._fast.extending import new_merges
+from lessons_lib.tokenization._fast.words import WordEncoder
 from lessons_lib.tokenization._pipeline import borrowed
 from lessons_lib.tokenization._pipeline.added_tokens import (
     AddedToken,
@@ -20,15 +19,11 @@ from lessons_lib.tokenization._pipeline.added_tokens import (
 )
 from lessons_lib.tokenization._pipeline.alphabet import unspell
 from lessons_lib.tokenization._pipeline.base import BaseTokenizer, Segments
-from lessons_lib.tokenization._pipeline.memo import Memo
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Split, add_space
 from lessons_lib.tokenization._writing.saving import BPESpec, bpe_document
 from lessons_lib.tokenization.extending import more_merges
 from lessons_lib.tokenization.merging import Pair, merge_by_rank
 from lessons_lib.tokenization.patterns import split_by
-
-# Each well-known pattern ends a piece at such a space. `re` finds them sooner than `regex` does.
-_BETWEEN_WORDS = re.compile(r" (?<=\S )")
 
 
 class BPETokenizer(BaseTokenizer):
@@ -50,9 +45,12 @@ class BPETokenizer(BaseTokenizer):
         self._missing_bytes = [byte for byte in range(256) if bytes([byte]) not in spec.vocab]
         self._merge_ranks = dict(zip(spec.merges, range(len(spec.merges))))
         self._whole_pieces = self.vocab if spec.ignore_merges else {}
-        self._fast = FastEncoder(spec.vocab, self._merge_ranks, self._whole_pieces, self._steps)
-        self._first_words = Memo(partial(self._encode_word, ""))
-        self._later_words = Memo(partial(self._encode_word, " "))
+        self._fast = FastEncoder(
+            spec.vocab, self._merge_ranks, self._whole_pieces, self._steps, spec.makes_every_token
+        )
+        always_matched = any(not token.special for token in spec.added_tokens)
+        self._is_one_segment = not (normalizers or always_matched or self._missing_bytes)
+        self._words = WordEncoder(self._fast, self._steps) if self._fast.knows_pattern else None
 
     @classmethod
     def from_merges(
@@ -152,14 +150,9 @@ class BPETokenizer(BaseTokenizer):
         return bpe_document(self._spec)
 
     def _encode_short(self, stretch: str, allow_special: bool) -> list[int]:
-        """Word by word if it can be, since a word that is remembered needs no pattern."""
-        if not self._fast.knows_pattern:
+        if self._words is None:
             return super()._encode_short(stretch, allow_special)
-        first, *others = _BETWEEN_WORDS.split(stretch)
-        return [*self._first_words[first], *self._later_words.ids_of(others)]
-
-    def _encode_word(self, space: str, word: str) -> list[int]:
-        return super()._encode_short(space + word, False)
+        return self._words.encode(stretch)
 
     def _encode_long(self, segments: Segments, allow_special: bool) -> list[int]:
         return self._fast.encode(segments)

@@ -7,9 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from unittest import mock
 
-import tiktoken
 from hypothesis import strategies as st
-from tiktoken_ext import openai_public
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 
 from lessons_lib.text import load_held_out
@@ -63,21 +61,6 @@ def random_texts(count, *, seed=0, fragments=FRAGMENTS):
 @cache
 def gpt2():
     return load_tokenizer("gpt2")
-
-
-@cache
-def tiktoken_pattern(name):
-    """The pattern that tiktoken itself uses, taken without downloading its ranks."""
-    with mock.patch.object(openai_public, "load_tiktoken_bpe", return_value={}):
-        return getattr(openai_public, {"gpt2": "r50k"}.get(name, name) + "_base")()["pat_str"]
-
-
-def tiktoken_encoding(ranks, pattern, special_tokens=None):
-    if pattern in ("gpt2", "cl100k", "o200k"):
-        pattern = tiktoken_pattern(pattern)
-    return tiktoken.Encoding(
-        "peer", pat_str=pattern, mergeable_ranks=ranks, special_tokens=special_tokens or {}
-    )
 
 
 def write_ranks(path, ranks):

@@ -16,8 +16,8 @@ from tests.tokenization.peers import (
     awkward_text,
     gpt2,
     random_texts,
-    tiktoken_encoding,
 )
+from tools.benchmarks.tiktoken_peer import tiktoken_encoding
 
 BYTES = BPETokenizer.from_merges([])
 

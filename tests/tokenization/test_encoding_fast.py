@@ -13,10 +13,12 @@ from lessons_lib.tokenization._fast import merging, merging_heap
 from lessons_lib.tokenization._fast.distinct import representatives
 from lessons_lib.tokenization._fast.encoding import FastEncoder
 from lessons_lib.tokenization._fast.hashing import KeyTable
-from lessons_lib.tokenization._pipeline import pre_tokenizers
+from lessons_lib.tokenization._pipeline import memo, pre_tokenizers
 from lessons_lib.tokenization.merging import merge_by_rank
 from tests.tokenization.peers import (
+    FRAGMENTS,
     LLAMA3,
+    QWEN,
     awkward_text,
     bpe_peer,
     gpt2,
@@ -24,8 +26,8 @@ from tests.tokenization.peers import (
     load_document,
     random_texts,
     split_by,
-    tiktoken_encoding,
 )
+from tools.benchmarks.tiktoken_peer import tiktoken_encoding
 
 
 @st.composite
@@ -81,6 +83,40 @@ def test_other_steps_give_the_plain_ids(tmp_path, steps, ignore_merges):
     for batch in (50, 10_000):
         with in_arrays(batch), mock.patch.object(pre_tokenizers, "_LONG_TEXT", batch):
             assert tokenizer.encode(text, allow_special=True) == expected
+
+
+@pytest.mark.parametrize("pattern", ["gpt2", "cl100k", "o200k", LLAMA3, QWEN])
+def test_remembered_words_give_the_plain_ids(pattern):
+    """Merges that cross every kind of boundary show a wrong cut, and a small memo starts afresh."""
+    fragments = [*FRAGMENTS, *" " * 40, *',.;:!?"”)', "pEar", "A", "봄비"]
+    texts = random_texts(300, fragments=fragments)[:-1]
+    tokenizer = BPETokenizer.from_merges(
+        train_bpe(texts, 1500, pattern="(?s).+").merges, pattern=pattern
+    )
+    with mock.patch.object(memo, "MOST_WORDS", 500):
+        for text in texts * 2:
+            assert tokenizer.encode(text) == tokenizer.encode_plain(text)
+    assert 0 < len(tokenizer._words._later_words) <= 500
+
+
+def test_changing_a_result_changes_no_later_one():
+    for text in "pear", "a pear":
+        gpt2().encode(text).clear()
+        assert gpt2().encode(text) == gpt2().encode_plain(text)
+
+
+def test_a_long_word_is_not_remembered():
+    words = memo.Memo(lambda word: [0])
+    assert (words.ids_of(["a" * 40, "a" * 41]), list(words)) == ([0, 0], ["a" * 40])
+
+
+def test_each_of_gpt2s_tokens_merges_into_itself():
+    """`encode` counts on it, and looks a piece up first."""
+    vocab = gpt2().vocab
+    lengths = np.array([len(token) for token in vocab])
+    data = np.frombuffer(b"".join(vocab), np.uint8)
+    ids, _ = gpt2()._fast._table.merge(data, lengths.cumsum() - lengths, lengths)
+    assert ids.tolist() == list(vocab.values())
 
 
 @given(st.lists(st.integers(0, 2**63 - 1) | st.integers(0, 50).map(lambda n: n << 32), unique=True))

@@ -9,10 +9,9 @@ from tests.tokenization.peers import (
     load_document,
     random_texts,
     saved_peer,
-    tiktoken_encoding,
-    tiktoken_pattern,
     write_ranks,
 )
+from tools.benchmarks.tiktoken_peer import tiktoken_encoding, tiktoken_pattern
 
 BYTES = {bytes([byte]): byte for byte in range(256)}
 

@@ -15,8 +15,8 @@ from tests.tokenization.peers import (
     load_document,
     random_texts,
     saved_peer,
-    tiktoken_encoding,
 )
+from tools.benchmarks.tiktoken_peer import tiktoken_encoding
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,10 @@ from pathlib import Path
 
 from tools.benchmarks.harness import US, installed, timed
 
+# Tables that are built on first use belong to loading. This builds them, and leaves no word of a
+# real text in a cache.
+GIBBERISH = "".join(random.Random(0).choices("qxzjQXZJ0179  힣", k=50_000))
+
 
 def ours(table, _vocabulary):
     from lessons_lib.tokenization import load_tokenizer
@@ -22,7 +26,8 @@ def ours(table, _vocabulary):
 
 def tiktoken(table, vocabulary):
     from lessons_lib.tokenization import load_tokenizer
-    from tests.tokenization.peers import LLAMA3, tiktoken_encoding
+    from lessons_lib.tokenization.patterns import LLAMA3
+    from tools.benchmarks.tiktoken_peer import tiktoken_encoding
 
     pattern = LLAMA3 if vocabulary == "llama3" else vocabulary
     return tiktoken_encoding(load_tokenizer(table).vocab, pattern).encode_ordinary
@@ -47,9 +52,7 @@ ENCODERS = {US: ours, "tiktoken": tiktoken, "gigatoken": gigatoken, "tokenizers"
 
 def main(name, vocabulary, table, *files):
     encode = ENCODERS[name](table, vocabulary)
-    # Tables that are built on first use belong to loading. Gibberish builds them, and leaves no
-    # word of the file in a cache.
-    encode("".join(random.Random(0).choices("qxzjQXZJ0179  힣", k=50_000)))
+    encode(GIBBERISH)
     for file in files:
         report(name, encode, file)
 

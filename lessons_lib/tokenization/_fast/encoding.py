@@ -10,10 +10,10 @@ whole batch of text in a few NumPy calls:
 4. Merge only those, all together (`merging`); the longest few take a heap (`merging_heap`).
 5. Copy each distinct piece's ids to every place where it stood.
 
-A short text would not repay the fixed cost of those calls, and goes to `encode_piece` instead.
+A short text would not repay the fixed cost of those calls, and goes to `words` instead.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain, islice
 
@@ -29,7 +29,7 @@ from lessons_lib.tokenization._fast.splitting import chunks, piece_starts, rules
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Step, add_space, cut
 from lessons_lib.tokenization.merging import Pair
 
-BATCH = 1 << 19  # characters at a time: more finds more repeats, but takes more memory
+BATCH = 5 << 18  # bytes at a time: more finds more repeats, but falls out of the processor's cache
 # A piece takes a round of array operations for each merge. That pays only while enough pieces
 # share the round, so the longest few take a heap, and so does any of more than LONG_PIECE bytes.
 LONGEST_FEW = 16
@@ -44,8 +44,10 @@ class FastEncoder:
         ranks: Mapping[Pair, int],
         whole_pieces: Mapping[bytes, int],
         steps: Sequence[Step],
+        makes_every_token: bool = False,  # whether a token's own bytes always merge into it
     ) -> None:
         self._vocab, self._ranks, self._whole, self._steps = vocab, ranks, whole_pieces, steps
+        self._single_tokens = vocab if makes_every_token else whole_pieces
         self._adds_space = list(steps[:1]) == [add_space]
         self._patterns = steps[self._adds_space :]
         self.knows_pattern = rules_of(self._patterns) is not None
@@ -67,14 +69,16 @@ class FastEncoder:
         ids: list[int] = []
         texts: list[str] = []  # to be encoded apart, but in one batch
         added: list[tuple[int, int]] = []  # for each added token: the texts before it, and its id
-        size = 0
+        size = 0.0
         for segment in segments:
             if isinstance(segment, int):
                 added.append((len(texts), segment))
                 continue
-            for group in self._groups(segment):
+            sample = segment[::61]
+            width = len(sample.encode()) / len(sample)  # bytes for each character, roughly
+            for group in self._groups(segment, int(BATCH / width) + 1):
                 texts += group
-                size += sum(map(len, group))
+                size += width * sum(map(len, group))
                 if size >= BATCH:
                     ids += self._encode_batch(texts, added)
                     texts, added, size = [], [], 0
@@ -82,14 +86,19 @@ class FastEncoder:
         return ids
 
     def encode_piece(self, piece: bytes) -> list[int]:
-        if piece in self._whole:
-            return [self._whole[piece]]
-        return [self._vocab[part] for part in merging_heap.merge_piece(piece, self._ranks.get)]
+        if (token_id := self._single_tokens.get(piece)) is not None:
+            return [token_id]
+        return list(map(self._vocab.__getitem__, merging_heap.merge_piece(piece, self._ranks.get)))
 
-    def _groups(self, text: str) -> Iterator[list[str]]:
+    def may_join(self, lefts: Container[int], rights: Container[int]) -> bool:
+        """Whether one of these bytes and one of those after it may end up in one token."""
+        joins = (right[0] in rights and left[-1] in lefts for left, right in self._ranks)
+        return bool(self._whole) or any(joins)
+
+    def _groups(self, text: str, size: int) -> Iterator[list[str]]:
         if self.knows_pattern:
             [text] = add_space(text) if self._adds_space else [text]
-            yield from ([chunk] for chunk in chunks(text, BATCH))
+            yield from ([chunk] for chunk in chunks(text, size))
         else:
             pieces = iter(cut(text, self._steps))
             while group := list(islice(pieces, 1024)):

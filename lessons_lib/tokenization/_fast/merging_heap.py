@@ -7,13 +7,13 @@ which makes the time n log n where the plain version's is n².
 
 from collections.abc import Callable
 from heapq import heapify, heappop, heappush
-from itertools import pairwise
+from itertools import pairwise, repeat
 from operator import add
 from typing import TypeVar
 
 from lessons_lib._language import for_later, tr
 
-NEVER = 2**31 - 1  # the rank of a pair that has no merge
+NEVER = 2**30 - 1  # the rank of a pair that has no merge; Python compares larger ints more slowly
 MAX_PIECE_BYTES = 4_000_000
 
 Part = TypeVar("Part", str, bytes)
@@ -31,12 +31,12 @@ def merge_piece(piece: bytes, rank_of: RankOf[bytes]) -> list[bytes]:
     [b'x', b'yz']
     """
     check_piece_size(len(piece))
-    return merge_parts([_BYTES[byte] for byte in piece], rank_of, add)
+    return merge_parts(list(map(_BYTES.__getitem__, piece)), rank_of, add)
 
 
 def merge_parts(parts: list[Part], rank_of: RankOf[Part], join: Join[Part]) -> list[Part]:
     """The same from any parts, such as characters. It uses up the list."""
-    ranks = [rank_of(pair, NEVER) for pair in pairwise(parts)]
+    ranks = list(map(rank_of, pairwise(parts), repeat(NEVER)))
     if len(parts) > _SHORT:
         return _merge_by_heap(parts, ranks, rank_of, join)
     while ranks and (lowest := min(ranks)) != NEVER:

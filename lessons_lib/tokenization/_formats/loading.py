@@ -118,4 +118,4 @@ def _gpt2() -> BPETokenizer:
     tokens = [bytes([byte]) for byte in GPT2_BYTE_ORDER] + [left + right for left, right in merges]
     vocab = {token: token_id for token_id, token in enumerate(tokens)}
     end = AddedToken(len(vocab), "<|endoftext|>")
-    return BPETokenizer(BPESpec(vocab, merges, added_tokens=(end,)))
+    return BPETokenizer(BPESpec(vocab, merges, added_tokens=(end,), makes_every_token=True))

@@ -67,7 +67,9 @@ def _spec(ranks: dict[bytes, int], step: Split) -> BPESpec:
             merges.append((parts[0], parts[1]))
         unreachable |= len(parts) > 2
     # tiktoken looks a whole piece up first, which matters only for a token that no merge makes.
-    return BPESpec(ranks, tuple(merges), (step,), ignore_merges=unreachable)
+    return BPESpec(
+        ranks, tuple(merges), (step,), ignore_merges=unreachable, makes_every_token=not unreachable
+    )
 
 
 def _read_ranks(data: bytes) -> dict[bytes, int]:

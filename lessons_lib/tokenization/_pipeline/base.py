@@ -44,6 +44,7 @@ class BaseTokenizer(Tokenizer):
     """From a text to its pieces, and from ids back to bytes. A subclass adds `_encode_piece`."""
 
     unknown_id: int | None = None
+    _is_one_segment = False  # whether `_segments` would give a plain text back as it is
     _decoder: Decoder | None = None  # if a text is not just its tokens, end to end
 
     def __init__(
@@ -63,6 +64,7 @@ class BaseTokenizer(Tokenizer):
     def _respelled(self, spellings: Mapping[int, str]) -> Self:
         """For `chat`: a copy to encode with, in which these added tokens have these spellings."""
         twin = copy.copy(self)
+        twin._is_one_segment = False
         always_matched: dict[str, Any] = {
             "normalized": False,
             "single_word": False,
@@ -162,6 +164,9 @@ class BaseTokenizer(Tokenizer):
         return segments
 
     def _encode(self, text: str, allow_special: bool) -> list[int]:
+        is_short = isinstance(text, str) and 0 < len(text) < LONG_TEXT
+        if is_short and allow_special is False and self._is_one_segment:  # a fifth quicker
+            return self._encode_short(without_surrogates(text), False)
         segments = self._segments(text, allow_special)
         if len(text) >= LONG_TEXT:
             return self._encode_long(segments, bool(allow_special))

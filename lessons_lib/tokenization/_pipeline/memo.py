@@ -8,7 +8,7 @@ MOST_WORDS = 1 << 16
 LONGEST_WORD = 40  # characters; a longer one seldom comes again
 
 
-class Memo(dict[str, Sequence[int]]):
+class Memo(dict[str, tuple[int, ...]]):
     """Calls `encode` for a word that it lacks. When it is full, it starts afresh.
 
     >>> memo = Memo(lambda word: [len(word)])
@@ -19,7 +19,7 @@ class Memo(dict[str, Sequence[int]]):
     def __init__(self, encode: Callable[[str], Sequence[int]]) -> None:
         self._encode = encode
 
-    def __missing__(self, word: str) -> Sequence[int]:
+    def __missing__(self, word: str) -> tuple[int, ...]:
         ids = tuple(self._encode(word))  # the garbage collector soon stops looking at a tuple
         if len(word) <= LONGEST_WORD:
             if len(self) >= MOST_WORDS:

@@ -31,6 +31,7 @@ class BPESpec:
     other_entries: dict[str, int] = field(default_factory=dict)
     normalizer: Json | None = None  # these two as a file gave them
     pre_tokenizer: Json | None = None
+    makes_every_token: bool = False  # it is known that each token's own bytes merge into it
 
     def with_merges(self, merges: list[Pair]) -> Self:
         """With `merges` after its own, and their tokens numbered after all the old ones."""
@@ -44,6 +45,7 @@ class BPESpec:
             | {left + right: i for i, (left, right) in enumerate(merges, first_id)},
             merges=(*self.merges, *merges),
             other_entries=self.other_entries | pinned,
+            makes_every_token=False,
         )
 
 

@@ -37,7 +37,7 @@ def run(options):
 
 def ours(path, text):
     tokenizer = load_tokenizer(path)
-    tokenizer.encode("warm " * 100)  # builds the trie, as the peer does in loading
+    tokenizer.encode("warm " * 10_000)  # builds the trie, as the peer does in loading
     return timed(lambda: tokenizer.encode(text, allow_special=True))
 
 
