@@ -1,11 +1,11 @@
 """WordPiece, BERT's tokenizer: longest match within each word, on a trie."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from reprlib import repr as brief
 from typing import Any
 
-from lessons_lib._checks import string, token_ids, whole_number
+from lessons_lib._checks import instance, string, token_ids, whole_number
 from lessons_lib._language import for_later, tr
 from lessons_lib.tokenization._pipeline.added_tokens import AddedToken
 from lessons_lib.tokenization._pipeline.base import MAX_ID
@@ -67,6 +67,8 @@ class WordPieceTokenizer(SpelledTokenizer):
         self.unknown_id, self._prefix = vocab[unknown_token], string("prefix", prefix)
         self._max_word_length = whole_number("max_word_length", max_word_length, at_least=0)
         if spec is None:
+            _check_each("normalizers", normalizers, Callable)
+            _check_each("added_tokens", added_tokens, AddedToken)
             model: dict[str, Any] = {
                 "type": "WordPiece",
                 "vocab": dict(vocab),
@@ -109,3 +111,10 @@ class WordPieceTokenizer(SpelledTokenizer):
     def _plain_beginnings(self) -> TrieNode:
         """For a file that leaves "[CLS]" in one piece: plain text never gives a special token."""
         return build_trie((i, t) for t, i in self._vocab.items() if t not in self._special_ids)
+
+
+def _check_each(name: str, values: object, kind: Any) -> None:
+    if isinstance(values, str) or not isinstance(values, Sequence):
+        raise ValueError(tr("{name} must be a list, not {values}", name=name, values=brief(values)))
+    for value in values:
+        instance(name, value, kind)

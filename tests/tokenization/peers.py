@@ -167,6 +167,8 @@ def in_arrays(batch=1 << 16, long_piece=48):
     """Send even the shortest text through the array encoder."""
     with (
         mock.patch.object(base, "LONG_TEXT", 0),
-        mock.patch.multiple(encoding, BATCH=batch, LONG_PIECE=long_piece, LONGEST_FEW=0),
+        mock.patch.multiple(
+            encoding, CHUNK=batch, BATCH=3 * batch, LONG_PIECE=long_piece, LONGEST_FEW=0
+        ),
     ):
         yield

@@ -59,7 +59,7 @@ def test_gpt2_equals_tiktoken():
     peer = tiktoken_encoding(gpt2().vocab, "gpt2", gpt2().special_tokens)
     assert_same_ids(gpt2(), peer, random_texts(500))
     assert_same_ids(gpt2(), tiktoken_encoding(gpt2().vocab, gpt2().pattern), ["It's  2 pears\n"])
-    for text in ["a\ud800b", "\udc00", "\ud83d\ude00", "x\ud83d " * 1000]:
+    for text in ["a\ud800b", "\udc00", "\ud83d\ude00", "x\ud83d " * 7000]:
         assert gpt2().encode(text) == gpt2().encode_plain(text) == peer.encode(text)
 
 
@@ -161,5 +161,5 @@ def test_a_pattern_loses_no_text():
 
 def test_a_used_tokenizer_can_be_sent_to_a_worker_process():
     tokenizer = BPETokenizer.from_merges([(b"a", b"b")], special_tokens=["<s>"])
-    ids = tokenizer.encode("ab<s>" * 1000, allow_special=True)
-    assert pickle.loads(pickle.dumps(tokenizer)).encode("ab<s>" * 1000, allow_special=True) == ids
+    ids = tokenizer.encode("ab<s>" * 4000, allow_special=True)
+    assert pickle.loads(pickle.dumps(tokenizer)).encode("ab<s>" * 4000, allow_special=True) == ids

@@ -13,7 +13,7 @@ from lessons_lib.tokenization._fast import merging, merging_heap
 from lessons_lib.tokenization._fast.distinct import representatives
 from lessons_lib.tokenization._fast.encoding import FastEncoder
 from lessons_lib.tokenization._fast.hashing import KeyTable
-from lessons_lib.tokenization._pipeline import memo, pre_tokenizers
+from lessons_lib.tokenization._pipeline import base, memo, pre_tokenizers
 from lessons_lib.tokenization.merging import merge_by_rank
 from tests.tokenization.peers import (
     FRAGMENTS,
@@ -99,6 +99,14 @@ def test_remembered_words_give_the_plain_ids(pattern):
     assert 0 < len(tokenizer._words._later_words) <= 500
 
 
+@pytest.mark.parametrize("text", ["<s>", "<s>ab<s><s>", "ab ab<s>"])
+def test_a_chunk_may_hold_only_added_tokens(text):
+    tokenizer = BPETokenizer.from_merges([(b"a", b"b")], special_tokens=["<s>"])
+    with in_arrays(batch=1):
+        ids = tokenizer.encode(text, allow_special=True)
+    assert ids == tokenizer.encode_plain(text, allow_special=True)
+
+
 def test_changing_a_result_changes_no_later_one():
     for text in "pear", "a pear":
         gpt2().encode(text).clear()
@@ -178,7 +186,7 @@ def test_an_endless_word_is_refused():
 
 def test_memory_is_little_more_than_the_result():
     text = "봄비가 내린다. " * 100_000
-    gpt2().encode(text[:5_000])
+    gpt2().encode(text[: base.LONG_TEXT])
     with in_arrays(batch=10_000):
         tracemalloc.start()
         ids = gpt2().encode(text)

@@ -132,7 +132,7 @@ def test_ids_and_text_equal_the_peers(tmp_path, kind, bytes_too, form):
 
 
 @pytest.mark.parametrize("kind", ["BPE", "Unigram"])
-@pytest.mark.parametrize("repeats", [1, 500])
+@pytest.mark.parametrize("repeats", [1, 2000])
 def test_a_special_tokens_spelling_is_plain_text(tmp_path, kind, repeats):
     ours, text = load_document(tmp_path, document_of(kind, "Mistral")), "a<s> <unk>" * repeats
     ids = ours.encode(text)
@@ -209,7 +209,9 @@ def test_any_one_wrong_value_gives_a_one_line_error_or_a_working_tokenizer(tmp_p
         try:
             with warnings.catch_warnings(action="ignore"):
                 ours = load_document(tmp_path, replaced(copy.deepcopy(document), path, value))
-            ours.decode(ours.encode("ab") + ours.encode("ab " * 200))
+            ours.decode(ours.encode("ab"))
+            with in_arrays():
+                ours.decode(ours.encode("ab ab"))
         except ValueError as error:
             messages.append(str(error))
     assert len(messages) > 200

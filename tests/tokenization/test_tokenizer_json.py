@@ -65,7 +65,7 @@ def test_the_form_of_llama_3_and_qwen(tmp_path, pattern):
     model["vocab"]["Ġquince"] = whole = len(model["vocab"])
     ours = assert_loads_and_saves(tmp_path, Tokenizer.from_str(json.dumps(document)))
     assert ours.encode(" quince") == [whole]
-    assert ours.encode(" quince" * 1000) == [whole] * 1000
+    assert ours.encode(" quince" * 3000) == [whole] * 3000
     assert ours.decode(ours.encode("e\u0301")) == "é"
 
 
@@ -162,7 +162,7 @@ def test_a_missing_byte_is_named_and_not_dropped(tmp_path):
     peer.pre_tokenizer = PLAIN
     ours = load_document(tmp_path, peer)
     assert ours.encode("aba") == [2, 0]
-    for encode, text in itertools.product([ours.encode, ours.encode_plain], ["a", "a" * 5000]):
+    for encode, text in itertools.product([ours.encode, ours.encode_plain], ["a", "a" * 20_000]):
         with pytest.raises(ValueError, match="byte 0x04"):
             encode(text + "\x04")
     peer.model.unk_token = "a"

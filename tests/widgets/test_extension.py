@@ -32,5 +32,5 @@ def test_a_model_with_two_tables_pays_twice():
 
 @pytest.mark.parametrize("other", [OLD, "gpt2", BPETokenizer.from_merges([]).extend("abcde", 4)])
 def test_a_tokenizer_that_is_no_extension_is_refused(other):
-    with pytest.raises(ValueError, match=r"extended must be old\.extend"):
+    with pytest.raises(ValueError, match=r"extended must be (old\.extend|a BPETokenizer)"):
         extension_widget(OLD, other, HELD_OUT, TEXT)

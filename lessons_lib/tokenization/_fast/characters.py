@@ -18,6 +18,7 @@ Kinds = NDArray[np.uint8]
 Item = TypeVar("Item", bound=np.generic)
 
 _BLOCK = 1 << 15
+_SHIFTS = [np.array(bits, np.uint64) for bits in range(65)]  # NumPy takes these sooner than ints
 
 # GAP lies between two texts. Letters come last, so that one comparison finds them.
 GAP, SPACE, NEWLINE, BLANK, NUMBER, SIGN, MARK, CASELESS, LOWER, UPPER = range(10)
@@ -58,11 +59,11 @@ def unpack(bits: Bits, length: int) -> Mask:
 def follows(mask: Bits, by: int = 1) -> Bits:
     """Where `mask` holds `by` places earlier, or later if `by` is negative."""
     words, bits = divmod(by, 64)
-    margin = np.zeros(abs(words) + 1, np.uint64)
-    padded = np.concatenate([margin, mask, margin])
-    start = len(margin) - words
-    same, lower = padded[start : start + len(mask)], padded[start - 1 : start - 1 + len(mask)]
-    moved: Bits = np.left_shift(same, bits) | np.right_shift(lower, 64 - bits)
+    margin = abs(words) + 1
+    padded = np.zeros(len(mask) + 2 * margin, np.uint64)
+    padded[margin + words :][: len(mask)] = mask
+    moved: Bits = padded[margin:-margin] << _SHIFTS[bits]
+    moved |= padded[margin - 1 : -margin - 1] >> _SHIFTS[64 - bits]
     return moved
 
 

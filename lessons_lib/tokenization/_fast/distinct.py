@@ -17,7 +17,7 @@ _HEAD_BYTES = _FIRST_BYTES[[*range(8), 7]]
 _HEAD_LENGTH = np.arange(9, dtype=np.uint64) << np.uint64(56)
 
 
-def representatives(data: bytes, starts: Ints, lengths: Ints) -> Ints:
+def representatives(data: bytes, starts: Ints, lengths: Ints, longest: int = _LONGEST) -> Ints:
     """For each piece, the index of an equal piece, which is its own representative.
 
     >>> representatives(b"ababc", np.array([0, 2, 4]), np.array([2, 2, 1])).tolist()
@@ -29,9 +29,9 @@ def representatives(data: bytes, starts: Ints, lengths: Ints) -> Ints:
 
     active = (lengths > 7).nonzero()[0]
     chosen_so_far, chosen[active] = chosen[active], active
-    fitting = lengths[active] <= _LONGEST
+    fitting = lengths[active] <= longest
     active = active[fitting]
-    labels = chosen_so_far[fitting] * (_LONGEST + 1) + lengths[active]
+    labels = chosen_so_far[fitting] * (longest + 1) + lengths[active]
     offset = 7
     while len(active):
         left = lengths[active] - offset
@@ -39,6 +39,17 @@ def representatives(data: bytes, starts: Ints, lengths: Ints) -> Ints:
         chosen[active] = labels = active[_match(keys, labels.astype(np.uint64))]
         active, labels, offset = active[left > 8], labels[left > 8], offset + 8
     return chosen
+
+
+def distinct_pieces(
+    data: bytes, starts: Ints, lengths: Ints, longest: int = _LONGEST
+) -> tuple[Ints, Ints]:
+    """The representatives' indices, and for each piece, its representative's place among them."""
+    chosen = representatives(data, starts, lengths, longest)
+    distinct = (chosen == np.arange(len(chosen))).nonzero()[0]
+    rows = np.empty(len(chosen), np.intp)
+    rows[distinct] = np.arange(len(distinct))
+    return distinct, rows.take(chosen)
 
 
 def slices(data: bytes, starts: Ints, lengths: Ints) -> list[bytes]:

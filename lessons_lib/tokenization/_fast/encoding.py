@@ -1,38 +1,45 @@
 """The encoder that `BPETokenizer.encode` runs: the plain one's ids, from array operations.
 
 Python spends longer on stepping through a loop than on the work in it, so each stage handles a
-whole batch of text in a few NumPy calls:
+whole chunk of text in a few NumPy calls:
 
 1. Mark the bytes at which pieces start (`splitting`).
 2. Cut again between any two bytes that no merge joins. Under GPT-2 that turns Korean words, which
    are mostly rare, into short fragments that come again and again.
 3. Find the distinct pieces (`distinct`): in a book, most are repeats.
-4. Merge only those, all together (`merging`); the longest few take a heap (`merging_heap`).
+4. Merge only those, from many chunks together (`merging`); the longest few take a heap
+   (`merging_heap`).
 5. Copy each distinct piece's ids to every place where it stood.
 
 A short text would not repay the fixed cost of those calls, and goes to `words` instead.
 """
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
-from itertools import chain, islice
+from functools import cache, cached_property, reduce
+from itertools import accumulate, chain, islice, starmap
+from operator import iadd
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lessons_lib.tokenization._fast import merging_heap
 from lessons_lib.tokenization._fast.characters import Mask, look_up
-from lessons_lib.tokenization._fast.distinct import representatives, slices
+from lessons_lib.tokenization._fast.chunk import Chunk
+from lessons_lib.tokenization._fast.distinct import distinct_pieces, slices
 from lessons_lib.tokenization._fast.hashing import Ints
 from lessons_lib.tokenization._fast.merging import LONG_PIECE, MergeTable, byte_pairs
 from lessons_lib.tokenization._fast.splitting import chunks, piece_starts, rules_of
 from lessons_lib.tokenization._pipeline.pre_tokenizers import Step, add_space, cut
 from lessons_lib.tokenization.merging import Pair
 
-BATCH = 5 << 18  # bytes at a time: more finds more repeats, but falls out of the processor's cache
+# Bytes at a time. A chunk's arrays stay in the processor's cache, and the next chunk reuses their
+# memory. The pieces of a whole batch are merged together, since more text has more repeats.
+CHUNK, BATCH = 1 << 18, 1 << 22
 # A piece takes a round of array operations for each merge. That pays only while enough pieces
 # share the round, so the longest few take a heap, and so does any of more than LONG_PIECE bytes.
-LONGEST_FEW = 16
+LONGEST_FEW = 10
+
+Added = list[tuple[int, int]]  # for each added token: the texts before it, and its id
 
 
 class FastEncoder:
@@ -67,22 +74,9 @@ class FastEncoder:
 
     def encode(self, segments: Iterable[str | int]) -> list[int]:
         ids: list[int] = []
-        texts: list[str] = []  # to be encoded apart, but in one batch
-        added: list[tuple[int, int]] = []  # for each added token: the texts before it, and its id
-        size = 0.0
-        for segment in segments:
-            if isinstance(segment, int):
-                added.append((len(texts), segment))
-                continue
-            sample = segment[::61]
-            width = len(sample.encode()) / len(sample)  # bytes for each character, roughly
-            for group in self._groups(segment, int(BATCH / width) + 1):
-                texts += group
-                size += width * sum(map(len, group))
-                if size >= BATCH:
-                    ids += self._encode_batch(texts, added)
-                    texts, added, size = [], [], 0
-        ids += self._encode_batch(texts, added) if texts else [i for _, i in added]
+        cut_up = starmap(self._cut_up, self._chunks(segments))
+        while batch := list(islice(cut_up, BATCH // CHUNK)):
+            reduce(iadd, self._encode_batch(batch), ids)
         return ids
 
     def encode_piece(self, piece: bytes) -> list[int]:
@@ -95,6 +89,26 @@ class FastEncoder:
         joins = (right[0] in rights and left[-1] in lefts for left, right in self._ranks)
         return bool(self._whole) or any(joins)
 
+    def _chunks(self, segments: Iterable[str | int]) -> Iterator[tuple[list[str], Added]]:
+        """Texts to be encoded apart, but in one chunk, and the added tokens among them."""
+        texts: list[str] = []
+        added: Added = []
+        size = 0.0
+        for segment in segments:
+            if isinstance(segment, int):
+                added.append((len(texts), segment))
+                continue
+            sample = segment[::61]
+            width = len(sample.encode()) / len(sample)  # bytes for each character, roughly
+            for group in self._groups(segment, int(CHUNK / width) + 1):
+                texts += group
+                size += width * sum(map(len, group))
+                if size >= CHUNK:
+                    yield texts, added
+                    texts, added, size = [], [], 0
+        if texts or added:
+            yield texts, added
+
     def _groups(self, text: str, size: int) -> Iterator[list[str]]:
         if self.knows_pattern:
             [text] = add_space(text) if self._adds_space else [text]
@@ -104,47 +118,33 @@ class FastEncoder:
             while group := list(islice(pieces, 1024)):
                 yield group
 
-    def _encode_batch(self, texts: list[str], added: list[tuple[int, int]]) -> list[int]:
+    def _cut_up(self, texts: list[str], added: Added) -> Chunk:
         encoded = list(map(str.encode, texts))
         data = b"".join(encoded)
         text_starts = np.fromiter([0, *map(len, encoded)], np.intp).cumsum()
-        cuts = self._cuts(texts, data, text_starts)
-        # A piece of one byte needs no work. The others start where a cut is not followed by one.
-        bounds = (cuts[:-1] != cuts[1:]).nonzero()[0]
-        starts = bounds[::2].copy()
-        lengths = bounds[1::2] + 1 - starts
+        places = [(int(text_starts[texts_before]), token_id) for texts_before, token_id in added]
+        return Chunk(data, self._cuts(texts, data, text_starts), places)
 
-        chosen = representatives(data, starts, lengths)
-        distinct = (chosen == np.arange(len(chosen))).nonzero()[0]
+    def _encode_batch(self, batch: list[Chunk]) -> Iterator[list[int]]:
+        data = b"".join(chunk.data for chunk in batch)
+        firsts = accumulate((len(chunk.data) for chunk in batch), initial=0)
+        starts = np.concatenate([chunk.starts + first for chunk, first in zip(batch, firsts)])
+        lengths = np.concatenate([chunk.lengths for chunk in batch])
+        distinct, rows = distinct_pieces(data, starts, lengths)
         capped = lengths[distinct].clip(max=LONG_PIECE + 1).astype(np.uint16)
-        distinct = distinct[capped.argsort(kind="stable")]  # shortest first; 16 bits sort quickly
-        store, offsets, counts = self._merge(data, starts[distinct], lengths[distinct])
-        row = np.empty(len(chosen), np.intp)
-        row[distinct] = np.arange(len(distinct))
-        row = row.take(chosen)
-
-        # Each byte's place holds an index into the store, whose first 256 entries are the bytes'
-        # own ids. A piece writes its tokens over its first places, and its other places go unused.
-        places = np.frombuffer(data, np.uint8).astype(np.int32)
-        used = cuts[:-1]
-        offsets, counts = offsets.take(row), counts.take(row)
-        places[starts] = offsets
-        several = (counts > 1).nonzero()[0]
-        more = counts[several] - 1
-        nth = np.arange(1, more.sum() + 1) - (more.cumsum() - more).repeat(more)
-        later = starts[several].repeat(more) + nth
-        places[later], used[later] = offsets[several].repeat(more) + nth, True
-
-        positions = used.nonzero()[0]
-        ids = self._int_objects.take(store).take(places.take(positions))
-        if added:
-            texts_before, added_ids = zip(*added)
-            ids = np.insert(ids, positions.searchsorted(text_starts[list(texts_before)]), added_ids)
-        result: list[int] = ids.tolist()
-        return result
+        order = capped.argsort(kind="stable")  # shortest first; 16 bits sort quickly
+        offsets, counts = np.empty((2, len(order)), np.intp)
+        store, offsets[order], counts[order] = self._merge(
+            data, starts[distinct[order]], lengths[distinct[order]]
+        )
+        objects = self._int_objects.take(store)
+        for chunk, own in zip(batch, np.split(rows, np.cumsum([len(c.starts) for c in batch]))):
+            yield chunk.ids(objects, offsets.take(own), counts.take(own))
 
     def _cuts(self, texts: list[str], data: bytes, text_starts: Ints) -> Mask:
         """Whether a piece starts at each byte, with one more True for the end."""
+        if not data:
+            return np.ones(1, bool)
         if self.knows_pattern:
             cuts = piece_starts(texts, data, self._patterns)
         else:

@@ -76,10 +76,10 @@ class MergeTable:
             end = at + self._lengths.take(made)
             bids[at + self._lengths.take(ids.take(at))] = self._swallowed
             ids[at] = ids[end - 1] = made
-            bids[at] = self._bids(made, ids.take(end)) + place
             neighbour = ids.take(at - 1)
             back = self._lengths.take(neighbour)
-            bids[at - back] = self._bids(neighbour, made) + (place - back)
+            beside = self._bids(np.array([made, neighbour]), np.array([ids.take(end), made]))
+            bids[at], bids[at - back] = beside[0] + place, beside[1] + (place - back)
         bids[gaps[:-1]] = self._swallowed
         kept = (bids != self._swallowed).nonzero()[0]
         return ids.take(kept), np.diff(kept.searchsorted(gaps))

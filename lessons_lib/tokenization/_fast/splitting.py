@@ -148,14 +148,17 @@ def _tails(sign: Bits, newline: Bits, slash: Bits) -> Bits:
 
 def _endings(points: Points, allowed: Bits, rules: Rules) -> Bits:
     """The letters of 's, 'll and the like, where their apostrophe is `allowed`."""
-    quotes = ((points == ord("'")) & unpack(allowed, len(points))).nonzero()[0]
+    quotes = (points == ord("'")).nonzero()[0]
+    quotes = quotes[unpack(allowed, len(points))[quotes]]
     after = points.take(np.add.outer([1, 2], quotes), mode="clip")  # [2, quotes]
     if rules.any_case_endings:
         after = np.where(after == ord("ſ"), ord("s"), after | 0x20)
     lengths = np.zeros(len(quotes), np.intp)
     for ending in _ENDINGS:
-        spelled = [row == ord(letter) for row, letter in zip(after, ending)]
-        lengths[np.all(spelled, axis=0)] = len(ending)
+        is_spelled = after[0] == ord(ending[0])
+        if len(ending) == 2:
+            is_spelled &= after[1] == ord(ending[1])
+        lengths[is_spelled] = len(ending)
     if rules.cased_words:  # a word takes one ending, so in "he'd've" the second is a word
         for i in (quotes[:-1] + lengths[:-1] + 1 == quotes[1:]).nonzero()[0].tolist():
             if lengths[i]:

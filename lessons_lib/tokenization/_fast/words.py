@@ -13,6 +13,7 @@ from lessons_lib.tokenization._pipeline.pre_tokenizers import Split, Step, cut
 # word in small letters or in Hangul, and one of any of these signs after it.
 _BETWEEN_WORDS = re.compile(r" (?<=\S )")
 _SIGNS = ',.;:!?"”)'
+_HANGUL = re.compile("[가-힣]+")
 _SYLLABLES = re.compile(r"( ?[가-힣])([가-힣]+)")
 _SYLLABLE_STARTS = range(0xEA, 0xEE)  # bytes
 
@@ -36,7 +37,7 @@ class WordEncoder:
     def _after_a_space(self, word: str) -> Sequence[int]:
         stem = word.rstrip(_SIGNS)
         is_latin = stem.isascii() and stem.isalpha() and stem[1:].islower()
-        if not (is_latin or _SYLLABLES.fullmatch(stem)):
+        if not (is_latin or _HANGUL.fullmatch(stem)):
             return self._by_pieces(" " + word)
         if stem != word:
             return self._later_words[stem] + self._pieces[word[len(stem) :]]
