@@ -14,7 +14,6 @@ dependencies:
   - lazy_loader>=0.4,<1
   - matplotlib-base>=3.9,<4
   - mistune>=3,<4
-  - ml_dtypes>=0.5,<1
   - numpy>=2.0,<3
   - protobuf>=4.25,<8
   - psutil>=5.9,<8
@@ -35,6 +34,7 @@ dependencies:
   - hypothesis>=6.120,<7
   - jsonschema>=4.18,<5
   - markdown-it-py>=3,<5
+  - ml_dtypes>=0.5,<1
   - nbval>=0.11,<0.12
   - pydantic>=2.7,<3
   - pytest>=8.3,<10
