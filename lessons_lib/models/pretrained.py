@@ -190,8 +190,9 @@ class CachedRun:
         new, positions, tuned = np.array(ids), np.arange(start, end), model._tuned()
         gathers = [partial(gather, cache) for cache in self._caches]
         first_wanted, vectors = len(ids) - (last or len(ids)), []
-        for at in range(0, len(ids), MAX_QUERIES):
-            part = slice(at, min(at + MAX_QUERIES, len(ids)))
+        at_once = 2 * MAX_QUERIES if tuned else MAX_QUERIES  # a twin holds few scores at a time
+        for at in range(0, len(ids), at_once):
+            part = slice(at, min(at + at_once, len(ids)))
             if tuned:
                 wanted = max(1, part.stop - max(at, first_wanted))
                 vectors.append(tuned(model, new[part], positions[part], gathers, wanted))
