@@ -30,4 +30,4 @@ def as_text(diagnosis: str, rows: Iterable[Iterable[str]]) -> str:
         return diagnosis
     width = max(len(name) for name, _ in pairs)
     table = "\n".join(f"  {name:<{width}}  {value}" for name, value in pairs)
-    return f"{diagnosis}\n\n{tr('The smallest input that shows it:')}\n{table}"
+    return "\n".join([diagnosis, "", tr("The smallest input that shows it:"), table])

@@ -41,7 +41,7 @@ def _blank(cell: NotebookNode) -> None:
     is_theirs = role in ("answer", "written")
     stub = [tr("YOUR ANSWER HERE")]
     if cell.cell_type == "code":
-        stub = [f"# {tr('YOUR CODE HERE')}", "raise NotImplementedError()"]
+        stub = ["# " + tr("YOUR CODE HERE"), "raise NotImplementedError()"]
         cell.outputs, cell.execution_count = [], None
     kinds = {kind for _, kind in _REGION.findall(cell.source)}
     if kinds - {{"test": "HIDDEN TESTS", "given": ""}.get(role, "SOLUTION")}:

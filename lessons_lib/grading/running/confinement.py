@@ -17,7 +17,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import lessons_lib
 
 MAX_MEMORY = 2 * 1024**3
 MAX_FILE = 32 * 1024**2
@@ -82,7 +81,7 @@ def require(*private: Path) -> None:
 def readable() -> list[Path]:
     """Python, its packages and the system's libraries. Not the clone round an editable install."""
     paths = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-    paths += [*site.getsitepackages(), f"{sys.base_prefix}/lib", *lessons_lib.__path__]
+    paths += [*site.getsitepackages(), f"{sys.base_prefix}/lib", str(Path(__file__).parents[2])]
     paths += [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
     found = {Path(path).resolve() for path in [*paths, *_SYSTEM.split()] if Path(path).exists()}
     return sorted(found - {Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve()})
