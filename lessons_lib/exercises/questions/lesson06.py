@@ -145,7 +145,7 @@ def setting(rng: Generator) -> Draw:
         f"min-p {least}": filtered_probs(np.log(probs), 1, None, None, least),
     }
     counts = {option: np.count_nonzero(left) for option, left in kept.items()}
-    answer = pick(rng, list(counts))
+    answer = pick(rng, list(counts)[1:])  # top-k would take no working out
     wanted = counts.pop(answer)
     require(wanted > 1 and wanted not in counts.values())
     wrong = {

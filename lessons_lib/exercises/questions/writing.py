@@ -11,6 +11,8 @@ from lessons_lib.exercises.questions.question import Draw, require
 
 T = TypeVar("T")
 ANIMALS = ("ant", "bee", "cat", "dog", "elk", "fox", "hen", "owl", "pig", "yak")
+LETTERS = "abcdeghkmnprstu"  # none that looks like a digit
+WORDS = ("net", "nest", "not", "note", "one", "ten", "tent", "test", "ton", "tone", "set", "sent")
 
 
 def between(rng: Generator, low: int, high: int) -> int:
@@ -71,6 +73,14 @@ def tokens(pieces: Iterable[object]) -> str:
     '`a` `␣cat`'
     """
     return " ".join(f"`{str(piece).replace(' ', '␣')}`" for piece in pieces)
+
+
+def merges(pairs: Iterable[tuple[str, str]]) -> str:
+    return ", ".join(f"`{left}`+`{right}`" for left, right in pairs)
+
+
+def in_hex(data: bytes) -> str:
+    return f"`{data.hex(' ').upper()}`"
 
 
 def table(rows: Mapping[str, Iterable[object]]) -> str:
