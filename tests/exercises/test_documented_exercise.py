@@ -1,4 +1,4 @@
-"""The exercise that docs/teaching.md shows gives the explanations that it quotes."""
+"""The exercise that docs/writing-homework.md shows gives the explanations that it quotes."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ import pytest
 
 from lessons_lib.exercises.judging import verdict_on
 
-PAGE = Path(__file__).parents[2] / "docs" / "teaching.md"
+PAGE = Path(__file__).parents[2] / "docs" / "writing-homework.md"
 
 
 @pytest.mark.parametrize(
@@ -15,7 +15,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "teaching.md"
     [
         (
             lambda counts: [(count + 1) / sum(counts) for count in counts],
-            "Your shares add up to 1.5, not 1.0.",
+            "Your shares add up to 2.0, not 1.0.",
         ),
         (
             lambda counts: [count / sum(counts) for count in counts if count],
@@ -24,8 +24,8 @@ PAGE = Path(__file__).parents[2] / "docs" / "teaching.md"
     ],
 )
 def test_the_example_explains_as_the_page_says(answer, said):
-    section = PAGE.read_text(encoding="utf-8").partition("Giving an exercise its properties")[2]
+    section = PAGE.read_text(encoding="utf-8")
     names = {}
     exec(re.search(r"```python\n(.*?)```", section, re.S)[1], names)
     assert said in section
-    assert said in verdict_on(names["exercise"], answer).diagnosis
+    assert said in verdict_on(names["EXERCISE"], answer).diagnosis
