@@ -2,7 +2,7 @@
 
 import importlib
 import inspect
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cache
@@ -18,9 +18,25 @@ Answer = Callable[..., Any]
 Case = tuple[Any, ...]  # the positional arguments of one call
 Probe = Any  # a function: as a Callable, mypy refuses a dict of lambdas whose arguments differ
 
+NOT_NEW = for_later("<the argument itself>")
+IS_NEW = {
+    for_later(
+        "You give back the first argument itself, or a view of it, so a change to the one would "
+        "change the other. Give a new one, even when nothing differs."
+    ): lambda result, *_: result != tr(NOT_NEW)
+}
+
 
 def call(answer: Answer, *arguments: Any) -> Any:
     return answer(*arguments)
+
+
+def new_result(answer: Answer, given: Any, *others: Any) -> Any:
+    """To `observe` an answer whose result must be new: neither its first argument nor a view."""
+    result = answer(given, *others)
+    are_arrays = isinstance(result, np.ndarray) and isinstance(given, np.ndarray)
+    is_old = result is given or (are_arrays and np.shares_memory(result, given))
+    return tr(NOT_NEW) if is_old else result
 
 
 def length_of(result: Any, *_: Any) -> int:
@@ -51,11 +67,14 @@ class Exercise:
     id: str = ""  # in the bank, the place of its file gives it one
     solution: Answer  # where it raises ValueError, so must the learner's function
     examples: Sequence[Case]  # every edge that the statement allows, so that no seed matters
-    random_case: Callable[[np.random.Generator, int], Case]  # (rng, a size from 1 to 8)
-    hints: Sequence[str]
+    random_case: Callable[[np.random.Generator, int], Case] | None = None  # (rng, a size, 1 to 8)
+    # Every small input, and the tiny, huge and long ones. Those that `allows` refuses are dropped.
+    more_cases: Callable[[], Iterable[Case]] = tuple
+    hints: Sequence[str] = ()
 
     # What explains a failure. None of these changes a verdict.
-    mistakes: Mapping[Answer, str]  # an attempt that behaves like a key is told its value
+    # An attempt that behaves like a key is told its value.
+    mistakes: Mapping[Answer, str] = field(default_factory=dict)
     # What is said when a test of (result, *case) fails. In place of a test there may be a measure,
     # such as a sum, which must equal the solution's: then the text holds {yours} and {expected}.
     properties: Mapping[str, Probe] = field(default_factory=dict)
@@ -93,6 +112,9 @@ class Exercise:
         ]
 
 
+ADDED: dict[str, Exercise] = {}  # an instructor's own, which their handout loads
+
+
 def all_exercises() -> dict[str, Exercise]:
     """Every exercise in the bank, by id."""
     return {exercise_id: find_exercise(exercise_id) for exercise_id in _modules()}
@@ -101,13 +123,16 @@ def all_exercises() -> dict[str, Exercise]:
 def neighbours(exercise_id: str) -> list[Exercise]:
     """The other exercises of the same lesson or assignment."""
     prefix = exercise_id.partition(".")[0] + "."
-    return [find_exercise(i) for i in _modules() if i.startswith(prefix) and i != exercise_id]
+    ids = ADDED if exercise_id in ADDED else _modules()
+    return [find_exercise(i) for i in ids if i.startswith(prefix) and i != exercise_id]
 
 
 def find_exercise(exercise_id: str) -> Exercise:
+    if str(exercise_id) in ADDED:
+        return ADDED[exercise_id]
     if str(exercise_id) in _modules():
         return _loaded(exercise_id)
-    if near := get_close_matches(str(exercise_id), _modules(), n=1):
+    if near := get_close_matches(str(exercise_id), [*ADDED, *_modules()], n=1):
         message = for_later("no exercise has the id {id!r}; did you mean {near!r}?")
         raise ValueError(tr(message, id=exercise_id, near=near[0]))
     raise ValueError(tr("no exercise has the id {id!r}", id=exercise_id))

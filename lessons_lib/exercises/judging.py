@@ -4,24 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import numpy as np
-
+from lessons_lib._checks import whole_number
 from lessons_lib._language import for_later, tr
+from lessons_lib.exercises.cases import cases_for, drawn
 from lessons_lib.exercises.comparing import plain
 from lessons_lib.exercises.exercise import Answer, Case, Exercise, find_exercise, neighbours
 from lessons_lib.exercises.explaining import explain
 from lessons_lib.exercises.explaining.crashes import scene_of
 from lessons_lib.exercises.explaining.evidence import Evidence, Explanation, finding
 from lessons_lib.exercises.reading import forbidden_name, is_stub
-from lessons_lib.exercises.trials import Trial, attempt, size_of
-from lessons_lib.exercises.wording import described, shown
+from lessons_lib.exercises.running import MAX_STEPS
+from lessons_lib.exercises.trials import Trial, attempt, large_trials, size_of
+from lessons_lib.exercises.wording import described, shown, wanted
 
-SIZES = range(1, 9)
-CASES_PER_SIZE = 6
-SEEDED_PER_SIZE = 2
+__all__ = ["Verdict", "cases_for", "judge", "passes", "verdict_on"]
+
 PROBES_PER_SIZE = 4
 PROBE_SEED = 2**32  # for the further inputs on which an explanation must hold
 STEPS_ONCE_ENDLESS = 3000  # enough to tell which other inputs finish
+MAX_ENDLESS = 12  # inputs; after so many the rest are not tried
 
 
 @dataclass(frozen=True)
@@ -39,19 +40,10 @@ class Verdict:
     blamed: str = ""  # an earlier exercise: once that is right, so is this
 
 
-def cases_for(exercise: Exercise, seed: int) -> list[Case]:
-    """The examples and the random inputs, smallest first.
-
-    A seed only adds inputs, so what fails the visible check fails under every seed.
-    """
-    cases = [*exercise.examples, *_drawn(exercise, 0, CASES_PER_SIZE)]
-    if seed:
-        cases += _drawn(exercise, seed, SEEDED_PER_SIZE)
-    return sorted(cases, key=size_of)
-
-
 def judge(exercise_id: str, answer: Any, *, seed: int = 0) -> Verdict:
-    return verdict_on(find_exercise(exercise_id), answer, seed=seed)
+    return verdict_on(
+        find_exercise(exercise_id), answer, seed=whole_number("seed", seed, at_least=0)
+    )
 
 
 def verdict_on(exercise: Exercise, answer: Any, *, seed: int = 0) -> Verdict:
@@ -62,13 +54,13 @@ def verdict_on(exercise: Exercise, answer: Any, *, seed: int = 0) -> Verdict:
     if all(_is_unwritten(trial, exercise, answer) for trial in trials):
         return Verdict("not started")
     if not all(trial.passed for trial in trials):
-        probes = _drawn(exercise, PROBE_SEED, PROBES_PER_SIZE)
+        probes = drawn(exercise, PROBE_SEED, PROBES_PER_SIZE)
         endless = any(trial.endless for trial in trials)
         trials += _trials(exercise, answer, probes, endless=endless)
         trials.sort(key=lambda trial: size_of(trial.case))
         return _failure(exercise, answer, trials, _explained(exercise, answer, trials))
 
-    for trial in _large_trials(exercise, answer):
+    for trial in large_trials(exercise, answer):
         trials.append(trial)
         if exercise.effort and trial.endless:
             too_slow = Explanation(trial, [finding(exercise.effort.diagnosis)])
@@ -88,7 +80,7 @@ def passes(exercise: Exercise, answer: Any) -> bool:
     return (
         not _is_blank(answer)
         and all(trial.passed for trial in _trials(exercise, answer, cases_for(exercise, 0)))
-        and all(trial.passed for trial in _large_trials(exercise, answer))
+        and all(trial.passed for trial in large_trials(exercise, answer))
         and not forbidden_name(answer, exercise.forbids)
     )
 
@@ -116,28 +108,18 @@ def _is_unwritten(trial: Trial, exercise: Exercise, answer: Answer) -> bool:
     return scene is None or scene.frame.f_code.co_name not in others
 
 
-def _drawn(exercise: Exercise, seed: int, per_size: int) -> list[Case]:
-    rng = np.random.default_rng(seed)
-    return [exercise.random_case(rng, size) for size in SIZES for _ in range(per_size)]
-
-
 def _trials(
     exercise: Exercise, answer: Answer, cases: list[Case], *, endless: bool = False
 ) -> Iterator[Trial]:
+    stopped = int(endless)
     for case in cases:
-        if not endless:
-            trial = attempt(exercise, answer, case)
-            endless = trial.endless
-        else:
-            trial = attempt(exercise, answer, case, STEPS_ONCE_ENDLESS)
-            if trial.endless and 5 * trial.expected.steps > STEPS_ONCE_ENDLESS:
-                continue  # it may only have needed longer
-        yield trial
-
-
-def _large_trials(exercise: Exercise, answer: Answer) -> Iterator[Trial]:
-    if effort := exercise.effort:
-        yield from (attempt(exercise, answer, case, effort.max_steps) for case in effort.cases)
+        trial = attempt(exercise, answer, case, STEPS_ONCE_ENDLESS if stopped else MAX_STEPS)
+        # With fewer steps than the first had, it may only have needed longer.
+        if not (trial.endless and stopped and 5 * trial.expected.steps > STEPS_ONCE_ENDLESS):
+            yield trial
+        stopped += trial.endless
+        if stopped > MAX_ENDLESS:
+            return
 
 
 def _explained(exercise: Exercise, answer: Answer, trials: list[Trial]) -> Explanation:
@@ -163,7 +145,7 @@ def _failure(
         "endless" if trial.endless else "error" if trial.actual.error else "wrong",
         checked=len(trials),
         arguments=tuple(zip(exercise.parameters, (shown(plain(value)) for value in trial.case))),
-        expected=described(trial.expected),
+        expected=wanted(trial.expected),
         actual=described(trial.actual),
         changed=tuple((name, shown(plain(value))) for name, value in trial.actual.changed),
         line=line,

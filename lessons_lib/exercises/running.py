@@ -1,28 +1,24 @@
 """Runs a function on one input, and records what came of it."""
 
 import copy
-import sys
+import traceback
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from types import FrameType
 from typing import Any
+
+import numpy as np
 
 from lessons_lib.exercises.comparing import plain, snapshot
 from lessons_lib.exercises.exercise import Answer, Case, Exercise
+from lessons_lib.exercises.inputs import with_gaps
+from lessons_lib.exercises.limits import MAX_STEPS, EndlessLoop, Limits, OutOfMemory
 from lessons_lib.exercises.output import Sink
 from lessons_lib.exercises.reading import namespace_of
 
-MAX_STEPS = 500_000  # the inputs are small: a right answer runs a few thousand lines
+__all__ = ["MAX_STEPS", "EndlessLoop", "OutOfMemory", "Outcome", "run"]
+
 MAX_PRINTED = 600
-MAX_LENGTH = 1_000_000  # items or bits: a value that doubles fills the memory in a few steps
-STEPS_BETWEEN_LOOKS = 7
-GROWING = {str, bytes, list, tuple}
-
-
-class EndlessLoop(BaseException):
-    """Not an Exception, so that the learner's own `except Exception` cannot swallow it."""
 
 
 @dataclass(frozen=True)
@@ -34,10 +30,21 @@ class Outcome:
     steps: int = 0
 
 
-def run(exercise: Exercise, answer: Answer, case: Case, max_steps: int = MAX_STEPS) -> Outcome:
-    """Call `answer` on its own copy of `case`. Only the learner's interrupt gets through."""
-    printed, counter = Sink(MAX_PRINTED), _StepCounter(answer, max_steps)
-    arguments = copy.deepcopy(case)
+def run(
+    exercise: Exercise,
+    answer: Answer,
+    case: Case,
+    max_steps: int = MAX_STEPS,
+    *,
+    trusted: bool = False,
+) -> Outcome:
+    """Call `answer` on its own copy of `case`. Only the learner's interrupt gets through.
+
+    The memory of a `trusted` function is not watched, which makes it several times as quick.
+    """
+    printed = Sink(MAX_PRINTED)
+    limits = Limits(namespace_of(answer), max_steps)
+    arguments = _own_copy(case)
     if exercise.prepare:
         arguments = exercise.prepare(*arguments)
     before = [snapshot(argument) for argument in arguments]
@@ -46,7 +53,7 @@ def run(exercise: Exercise, answer: Answer, case: Case, max_steps: int = MAX_STE
             redirect_stdout(printed),
             redirect_stderr(printed),
             warnings.catch_warnings(action="ignore"),
-            counter.counting(),
+            limits.enforced(on_memory=not trusted),
         ):
             value = plain(exercise.observe(answer, *arguments))
         changed = tuple(
@@ -55,41 +62,35 @@ def run(exercise: Exercise, answer: Answer, case: Case, max_steps: int = MAX_STE
             if snapshot(argument) != before[place]
             and exercise.parameters[place] not in exercise.may_change
         )
+    except (MemoryError, OutOfMemory) as error:
+        _let_go(error)
+        stopped = OutOfMemory().with_traceback(error.__traceback__)
+        return Outcome(error=stopped, printed=printed.getvalue(), steps=limits.steps)
     except (Exception, SystemExit, EndlessLoop) as error:
-        return Outcome(error=error, printed=printed.getvalue(), steps=counter.steps)
-    return Outcome(value, printed=printed.getvalue(), changed=changed, steps=counter.steps)
+        return Outcome(error=error, printed=printed.getvalue(), steps=limits.steps)
+    return Outcome(value, printed=printed.getvalue(), changed=changed, steps=limits.steps)
 
 
-class _StepCounter:
-    """Counting lines, unlike a timer, gives the same verdict on every machine."""
+def _let_go(error: BaseException) -> None:
+    """Empties the frames that an error keeps."""
+    traceback.clear_frames(error.__traceback__)
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        len(frame.f_locals)  # before Python 3.13 it is a copy, which is renewed when it is read
 
-    def __init__(self, answer: Answer, limit: int) -> None:
-        self.steps = 0
-        self._limit = limit
-        self._namespace = namespace_of(answer)
 
-    @contextmanager
-    def counting(self) -> Iterator[None]:
-        debugger = sys.gettrace()
-        sys.settrace(self._enter)
-        try:
-            yield
-        finally:
-            sys.settrace(debugger)
-
-    def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
-        return self._count if frame.f_globals is self._namespace else None
-
-    def _count(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.steps += 1
-        if event != "line":  # what is raised while a generator closes would be lost
-            return self._count
-        if self.steps > self._limit:
-            raise EndlessLoop
-        if self.steps % STEPS_BETWEEN_LOOKS == 0:
-            for value in frame.f_locals.values():
-                if (type(value) in GROWING and len(value) > MAX_LENGTH) or (
-                    type(value) is int and value.bit_length() > MAX_LENGTH
-                ):
-                    raise EndlessLoop
-        return self._count
+def _own_copy(value: Any) -> Any:
+    """Unlike `deepcopy`, it keeps an array's gaps, and equal values do not stay one object."""
+    kind = type(value)
+    if kind is int:
+        return value + 1 - 1
+    if kind is str:
+        return f"{value} "[:-1]
+    if kind is float or kind is bytes:
+        return value
+    if kind is list or kind is tuple:
+        return kind(map(_own_copy, value))
+    if kind is dict:
+        return dict(zip(map(_own_copy, value), map(_own_copy, value.values())))
+    if kind is np.ndarray and not value.flags.forc:
+        return with_gaps(value)
+    return copy.deepcopy(value)

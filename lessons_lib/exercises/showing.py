@@ -50,6 +50,8 @@ def verdict_view(verdict: Verdict, exercise: Exercise) -> Html:
 
 def hint_view(exercise: Exercise, number: int) -> Html:
     total = len(exercise.hints)
+    if not total:
+        return note(tr("This exercise has no hints."))
     if number > total:
         raise ValueError(
             tr("number must be from 1 to {total}, not {number}", total=total, number=number)
@@ -63,4 +65,5 @@ def hint_view(exercise: Exercise, number: int) -> Html:
 
 
 def _how_to_ask(exercise: Exercise) -> Html:
-    return prose(tr('For a hint, run `hint("{id}")`.', id=exercise.id))
+    offer = tr('For a hint, run `hint("{id}")`.', id=exercise.id)
+    return prose(offer if exercise.hints else "")

@@ -1,7 +1,8 @@
 """One input, with what the solution and an attempt each made of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -32,13 +33,25 @@ class Trial:
         return type(self.expected.error), type(self.actual.error)
 
 
-def attempt(exercise: Exercise, answer: Answer, case: Case, max_steps: int = MAX_STEPS) -> Trial:
-    return _judged(exercise, case, run(exercise, exercise.solution, case), answer, max_steps)
+def attempt(
+    exercise: Exercise,
+    answer: Answer,
+    case: Case,
+    max_steps: int = MAX_STEPS,
+    *,
+    trusted: bool = False,
+) -> Trial:
+    expected = _solved(exercise, _Identity(case))
+    actual = run(exercise, answer, case, max_steps, trusted=trusted)
+    right = agree(exercise, expected, actual)
+    if not right and exercise.accepts and expected.error is None and actual.error is None:
+        right = holds(exercise.accepts, actual.value, *case)
+    return Trial(case, expected, actual, right)
 
 
-def again(exercise: Exercise, answer: Answer, trial: Trial, max_steps: int = MAX_STEPS) -> Trial:
-    """The same input, given to `answer`."""
-    return _judged(exercise, trial.case, trial.expected, answer, max_steps)
+def large_trials(exercise: Exercise, answer: Answer) -> Iterator[Trial]:
+    if effort := exercise.effort:
+        yield from (attempt(exercise, answer, case, effort.max_steps) for case in effort.cases)
 
 
 def agree(exercise: Exercise, expected: Outcome, actual: Outcome) -> bool:
@@ -59,11 +72,19 @@ def size_of(case: Case) -> int:
     return len(repr(plain(case)))
 
 
-def _judged(
-    exercise: Exercise, case: Case, expected: Outcome, answer: Answer, max_steps: int
-) -> Trial:
-    actual = run(exercise, answer, case, max_steps)
-    right = agree(exercise, expected, actual)
-    if not right and exercise.accepts and expected.error is None and actual.error is None:
-        right = holds(exercise.accepts, actual.value, *case)
-    return Trial(case, expected, actual, right)
+@dataclass(frozen=True)
+class _Identity:
+    """A case as a key, though it holds lists and arrays."""
+
+    case: Case
+
+    def __hash__(self) -> int:
+        return id(self.case)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identity) and other.case is self.case
+
+
+@lru_cache(maxsize=4096)
+def _solved(exercise: Exercise, key: _Identity) -> Outcome:
+    return run(exercise, exercise.solution, key.case, trusted=True)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lessons_lib._language import tr
-from lessons_lib.exercises.running import EndlessLoop, Outcome
+from lessons_lib.exercises.running import EndlessLoop, Outcome, OutOfMemory
 
 MAX_SHOWN = 500
 BRIEFLY = 60  # characters, for a value inside a sentence
@@ -23,7 +23,16 @@ def briefly(value: Any) -> str:
     return shown(value, BRIEFLY)
 
 
+def wanted(outcome: Outcome) -> str:
+    """The solution's outcome. Any message will do for an error, and its own is not translated."""
+    if outcome.error is not None:
+        return tr("raises {error}", error=type(outcome.error).__name__)
+    return shown(outcome.value)
+
+
 def described(outcome: Outcome) -> str:
+    if isinstance(outcome.error, OutOfMemory):
+        return tr("takes too much memory")
     if isinstance(outcome.error, EndlessLoop):
         return tr("never finishes")
     if outcome.error is not None:

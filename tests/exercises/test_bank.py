@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
+from lessons_lib.exercises.cases import fixed_cases
 from lessons_lib.exercises.exercise import all_exercises
 from lessons_lib.exercises.judging import cases_for, judge
 from lessons_lib.exercises.running import run
@@ -25,7 +26,7 @@ def values_of(function, argument_lists):
 @every_exercise
 def test_the_solution_fails_only_on_purpose_and_leaves_its_arguments_alone(exercise):
     for case in cases_for(exercise, seed=2):
-        outcome = run(exercise, exercise.solution, case)
+        outcome = run(exercise, exercise.solution, case, trusted=True)
         assert isinstance(outcome.error, ValueError | None), case
         assert not outcome.changed, case
 
@@ -39,7 +40,10 @@ def test_every_input_is_one_that_the_exercise_allows(exercise):
 @every_exercise
 def test_each_property_can_be_read_and_holds_of_the_right_results(exercise):
     """A property that always raises would never be told, and one that is false would mislead."""
-    outcomes = [(run(exercise, exercise.solution, case), case) for case in cases_for(exercise, 2)]
+    outcomes = [
+        (run(exercise, exercise.solution, case, trusted=True), case)
+        for case in cases_for(exercise, 2)
+    ]
     right = [(outcome.value, *case) for outcome, case in outcomes if outcome.error is None]
     for text, measure in exercise.properties.items():
         values = values_of(measure, right)
@@ -63,10 +67,11 @@ def test_each_mistake_fails_with_its_own_diagnosis(exercise):
 
 
 @every_exercise
-def test_the_examples_alone_expose_each_mistake(exercise):
+def test_the_fixed_inputs_alone_expose_each_mistake(exercise):
     """So no seed can let a known mistake through."""
+    cases = [*fixed_cases(exercise), *(exercise.effort.cases if exercise.effort else ())]
     for mistake, diagnosis in exercise.mistakes.items():
-        trials = (attempt(exercise, mistake, case) for case in exercise.examples)
+        trials = (attempt(exercise, mistake, case, trusted=True) for case in cases)
         assert not all(trial.passed for trial in trials), diagnosis
 
 

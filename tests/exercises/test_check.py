@@ -59,7 +59,7 @@ def test_a_right_answer_may_warn_and_print(shown):
         print(np.log(0), file=sys.stderr)
         return right(tokens, text)
 
-    assert re.fullmatch(r"✓ Correct on all \d\d inputs\.", shown(noisy).strip())
+    assert re.fullmatch(r"✓ Correct on all \d+ inputs\.", shown(noisy).strip())
 
 
 def test_a_wrong_answer_shows_the_smallest_input_and_its_diagnosis(shown):

@@ -107,7 +107,7 @@ def test_a_crash_names_the_expression_its_values_and_the_inputs():
 
     diagnosis = judge("06.next_word_probs", next_word_probs).diagnosis
     assert "`words[i + 1]` asks for a place that is not there" in diagnosis
-    assert "`words = ['fox']`, `i = 0`" in diagnosis
+    assert "`words = ['a']`, `i = 0`" in diagnosis
     assert "only when `word` is the last of the list" in diagnosis
 
 
@@ -125,6 +125,7 @@ def test_a_failing_input_is_made_smaller():
 
 def test_a_changed_argument_fails_unless_the_exercise_allows_it():
     def with_temperature(probs, temperature):
+        probs /= probs.max()
         probs **= 1 / temperature
         return probs / probs.sum()
 
@@ -270,4 +271,6 @@ def test_no_edit_is_tried_on_an_answer_that_holds_an_endless_iterator():
         numbers, edges = count(), [1, 2, 4, 8, 16, 32, 64, 128]
         return next(numbers) + len([edge for edge in list(edges) if edge <= distance])
 
-    assert "too large by `1`" in judge("11.doubling_bucket", doubling_bucket).diagnosis
+    diagnosis = judge("11.doubling_bucket", doubling_bucket).diagnosis
+    assert "not one of the 8 buckets" in diagnosis
+    assert "Look at" not in diagnosis

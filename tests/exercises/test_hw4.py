@@ -17,7 +17,7 @@ def toy(text):
 def log_prob(next_probs, prompt, ids):
     text = np.array(prompt + ids)
     probs = [next_probs(text[:i])[text[i]] for i in range(len(prompt), len(text))]
-    return np.log(np.float32(probs)).sum()
+    return np.float32(np.log(probs)).sum()
 
 
 def sample_top_k(probs, k, u):
@@ -45,11 +45,13 @@ def typical_probs(probs, mass):
 
 
 def beam_search(next_probs, prompt, width, steps, end_id):
-    beam = {(): 1.0}
+    beam = {(): 0.0}
     for _ in range(steps):
         for ids in [ids for ids in beam if end_id not in ids]:
             so_far = beam.pop(ids)
-            beam |= {(*ids, t): so_far * p for t, p in enumerate(next_probs([*prompt, *ids]))}
+            beam |= {
+                (*ids, t): so_far + math.log2(p) for t, p in enumerate(next_probs([*prompt, *ids]))
+            }
         beam = {ids: beam[ids] for ids in sorted(beam, key=beam.get)[-width:]}
     return max(beam, key=beam.get)
 

@@ -6,13 +6,18 @@ import re
 import numpy as np
 import pytest
 
+from lessons_lib.exercises.cases import fixed_cases
 from lessons_lib.exercises.exercise import find_exercise
 from lessons_lib.exercises.judging import judge
+from lessons_lib.exercises.trials import size_of
 
 
 @pytest.fixture(autouse=True)
 def _only_the_fixed_examples(monkeypatch):
-    monkeypatch.setattr("lessons_lib.exercises.judging.SIZES", ())
+    monkeypatch.setattr(
+        "lessons_lib.exercises.judging.cases_for",
+        lambda e, seed: sorted(fixed_cases(e), key=size_of),
+    )
 
 
 def right(exercise_id):
@@ -134,7 +139,7 @@ def test_beam_search_in_exponential_time():
 
         return beam(steps)[0][1]
 
-    assert_told("hw4.beam_search", search, "work multiplies")
+    assert_told("hw4.beam_search", search, "grows too fast")
 
 
 # NumPy's heapsort and default sort differ from one processor to the next, and neither is stable.

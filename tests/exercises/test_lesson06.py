@@ -17,7 +17,7 @@ def test_next_word_probs():
 
 def test_with_temperature():
     def with_temperature(probs, temperature):
-        powers = probs ** (1 / temperature)
+        powers = (probs / probs.max()) ** (1 / temperature)
         return powers / powers.sum()
 
     assert with_temperature(np.array([0.8, 0.2]), 2) == pytest.approx([2 / 3, 1 / 3])

@@ -8,7 +8,8 @@ from lessons_lib.exercises.judging import judge
 
 def test_attend_one():
     def attend_one(query, keys, values):
-        shares = np.exp(keys @ query / np.sqrt(len(query)))
+        scores = keys @ query / np.sqrt(len(query))
+        shares = np.exp(scores - scores.max())
         return sum(share * value for share, value in zip(shares, values)) / shares.sum()
 
     assert_allclose(attend_one(np.zeros(2), np.eye(2), np.eye(2)), [0.5, 0.5])
@@ -17,7 +18,8 @@ def test_attend_one():
 
 def test_masked_weights():
     def masked_weights(scores):
-        shares = np.tril(np.exp(scores))
+        greatest = np.maximum.accumulate(scores, axis=1).diagonal()
+        shares = np.tril(np.exp(scores - greatest[:, None]))
         return shares / shares.sum(axis=1, keepdims=True)
 
     assert_allclose(masked_weights(np.zeros((2, 2))), [[1, 0], [0.5, 0.5]])

@@ -25,7 +25,8 @@ def test_doubling_bucket():
 
 def test_alibi_weights():
     def alibi_weights(scores, slope):
-        shares = np.exp(scores + slope * np.arange(len(scores)))  # softmax ignores a constant
+        biased = scores + slope * np.arange(len(scores))  # softmax ignores a constant
+        shares = np.exp(biased - biased.max())
         return shares / shares.sum()
 
     assert_allclose(alibi_weights(np.zeros(3), np.log(2)), [1 / 7, 2 / 7, 4 / 7])

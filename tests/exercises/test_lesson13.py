@@ -24,7 +24,8 @@ def attend_nearby(q, k, v, window):
     for head, i in np.ndindex(q.shape[:2]):
         end = k.shape[1] - q.shape[1] + i + 1
         seen = slice(max(end - window, 0), end)
-        weights = np.exp(k[head, seen] @ q[head, i] / q.shape[-1] ** 0.5)
+        scores = k[head, seen] @ q[head, i] / q.shape[-1] ** 0.5
+        weights = np.exp(scores - scores.max())
         out[head, i] = weights @ v[head, seen] / weights.sum()
     return out
 

@@ -11,7 +11,7 @@ def lost_pairs(speeds, slowed, trained_length, length):
 
 
 def tokens_that_fit(memory, blocks, groups, head_dim, bits):
-    return int(memory / (blocks * groups * head_dim * bits / 4))
+    return 4 * memory // bits // head_dim // groups // blocks
 
 
 def pool_heads(k, groups):

@@ -15,9 +15,12 @@ def explain(evidence: Evidence) -> Explanation:
         return habits.earlier_function(evidence) or habits.changed_argument(evidence)
     if found := habits.earlier_function(evidence) or habits.kept_state(evidence):
         return found
+    if found := habits.assumed_layout(evidence):
+        return found
     evidence = with_smaller_input(evidence)
     if found := lookalikes.listed_mistake(evidence) or habits.no_return(evidence):
-        return found
+        changes = [habits.about_the_change(found.trial)] if found.trial.actual.changed else []
+        return Explanation(found.trial, found.findings + changes)
     place = faulty_place(evidence)
     if not place and (found := lookalikes.nearly_a_listed_mistake(evidence)):
         return found
@@ -33,6 +36,8 @@ def _what_goes_wrong(evidence: Evidence) -> tuple[Trial, list[Finding]]:
     smallest = evidence.alike[0]
     if smallest.actual.error or smallest.expected.error:
         return smallest, crashes.about_the_error(evidence.exercise, evidence.answer, smallest)
+    if rounded := differences.lost_digits(evidence):
+        return smallest, rounded
     is_wrapped = evidence.exercise.observe is not call  # so its form is not the learner's doing
     if is_wrapped and (broken := most_broken_property(evidence)):
         return broken.trial, broken.findings

@@ -5,6 +5,7 @@ from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from lessons_lib.exercises.exercise import Answer
+from lessons_lib.exercises.limits import ORIGINAL
 from lessons_lib.exercises.reading import default_values, function_of, outside_values, own_functions
 
 
@@ -20,7 +21,7 @@ def working_copies(
     """
     values, codes = values or {}, codes or {}
     functions = own_functions(answer)
-    namespace = dict(functions[0].__globals__)
+    namespace = functions[0].__globals__ | {ORIGINAL: functions[0].__globals__}
     copies: dict[FunctionType | None, FunctionType] = {}
     for function in functions:
         code = codes.get(function, function.__code__)

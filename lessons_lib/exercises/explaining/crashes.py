@@ -15,19 +15,23 @@ from lessons_lib.exercises.comparing import plain
 from lessons_lib.exercises.exercise import Answer, Exercise
 from lessons_lib.exercises.explaining.evidence import Finding, finding
 from lessons_lib.exercises.reading import namespace_of
-from lessons_lib.exercises.running import EndlessLoop
+from lessons_lib.exercises.running import EndlessLoop, OutOfMemory
 from lessons_lib.exercises.trials import Trial, holds
 from lessons_lib.exercises.wording import briefly, error_text
 
 MAX_VALUES = 4
 MEANINGS: dict[type[BaseException], str] = {  # the narrower kinds first
+    OutOfMemory: for_later(
+        "Your function was stopped at `{code}`, because it takes far more memory than this input "
+        "needs. Does something grow for ever, or double?"
+    ),
     EndlessLoop: for_later(
         "A loop never ends, or takes far too long: it was stopped at `{code}`. Does every pass "
         "through it move something forward?"
     ),
     RecursionError: for_later(
-        "`{code}` calls itself without end. Each call needs a smaller problem, and the smallest "
-        "needs an answer of its own."
+        "The calls at `{code}` go deeper than Python allows. Does each get a smaller problem, and "
+        "has the smallest an answer of its own? If so, use a loop."
     ),
     IndexError: for_later("`{code}` asks for a place that is not there ({error})."),
     KeyError: for_later(
@@ -101,6 +105,8 @@ def _about_a_crash(
     exercise: Exercise, answer: Answer, trial: Trial, error: BaseException
 ) -> list[Finding]:
     scene = scene_of(error, answer)
+    if scene is None and isinstance(error, OutOfMemory):
+        return [finding(MEANINGS[OutOfMemory], code="return")]
     if scene is None:
         if not holds(lambda: inspect.signature(answer).bind(*trial.case)):
             message = for_later("Your function must take these arguments: `{names}`.")

@@ -1,14 +1,15 @@
 """Describes how a wrong result differs from the right one."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib._language import for_later
-from lessons_lib.exercises.comparing import same
+from lessons_lib.exercises.comparing import IN_ORDER, same
 from lessons_lib.exercises.explaining.evidence import (
     ENOUGH,
     Evidence,
@@ -20,7 +21,7 @@ from lessons_lib.exercises.explaining.patterns import numbers_in, patterns
 from lessons_lib.exercises.trials import Trial, holds
 from lessons_lib.exercises.wording import briefly
 
-MOST = 0.8
+EXACT_IN_A_FLOAT = 2**53
 
 
 def wrong_form(evidence: Evidence, pattern: Explanation | None) -> Explanation | None:
@@ -35,17 +36,38 @@ def wrong_form(evidence: Evidence, pattern: Explanation | None) -> Explanation |
 
 
 def steady_pattern(evidence: Evidence) -> Explanation | None:
-    """One relation between the wrong and the right result that holds on most failing inputs."""
-    seen: dict[tuple[int, Finding], list[Trial]] = defaultdict(list)
-    for trial in evidence.alike:
-        for ranked in set(patterns(evidence.exercise, trial)):
-            seen[ranked].append(trial)
-    needed = max(ENOUGH, MOST * len(evidence.alike))
-    steady = [ranked for ranked, trials in seen.items() if len(trials) >= needed]
+    """One relation between the wrong and the right result that holds on every failing input.
+
+    They must have several different right results: 0 in place of 1 fits a dozen relations.
+    """
+    first, *others = evidence.alike
+    if len({briefly(trial.expected.value) for trial in evidence.alike}) < ENOUGH:
+        return None
+    numbers = (numbers_in(trial.actual.value) for trial in evidence.alike)
+    if all(each is not None and each.size and not each.any() for each in numbers):
+        return None  # all zeros, which anything small enough rounds to
+    steady = set(patterns(evidence.exercise, first))
+    for trial in others:
+        steady = steady and steady.intersection(patterns(evidence.exercise, trial))
     if not steady:
         return None
-    best = min(steady, key=lambda ranked: (-len(seen[ranked]), ranked[0], ranked[1].text))
-    return Explanation(seen[best][0], [best[1]])
+    return Explanation(first, [min(steady, key=lambda ranked: (ranked[0], ranked[1].text))[1]])
+
+
+def lost_digits(evidence: Evidence) -> list[Finding]:
+    """Every failure is a whole number that is too long for a float, and right but for its end."""
+
+    def is_rounded(right: Any, yours: Any) -> bool:
+        is_long = type(right) is int and abs(right) > EXACT_IN_A_FLOAT
+        return is_long and math.isclose(right, yours, rel_tol=1e-14)
+
+    if not all(holds(is_rounded, t.expected.value, t.actual.value) for t in evidence.wrong):
+        return []
+    message = for_later(
+        "You are right up to 2**53, and past it only in the first digits. A float holds about 16 "
+        "digits: keep to Python's whole numbers, and divide with `//`."
+    )
+    return [finding(message)]
 
 
 def in_detail(evidence: Evidence, trial: Trial) -> list[Finding]:
@@ -55,10 +77,10 @@ def in_detail(evidence: Evidence, trial: Trial) -> list[Finding]:
         return [form]
     if evidence.exercise.accepts:  # the solution's result is only one of the right ones
         return []
-    if evidence.exercise.agree is not same:  # order may not count
+    if evidence.exercise.agree not in IN_ORDER:  # order may not count
         is_flat = holds(lambda: (set(expected), set(actual)))
         return _members(expected, actual) if is_flat and isinstance(expected, list) else []
-    return _detail(expected, actual)
+    return _detail(evidence.exercise.agree, expected, actual)
 
 
 def bias(evidence: Evidence) -> list[Finding]:
@@ -86,7 +108,7 @@ def _form(expected: Any, actual: Any) -> Finding | None:
         return finding(message, yours=briefly(actual))
     right, yours = numbers_in(expected), numbers_in(actual)
     if right is None or yours is None:
-        if _of_one_type(expected, actual):
+        if _of_one_type(expected, actual) or _type(expected) == _type(actual):
             return None
         message = for_later("Your result is of the type `{yours}`, where `{expected}` is wanted.")
         return finding(message, yours=_type(actual), expected=_type(expected))
@@ -129,7 +151,7 @@ def _of_one_type(expected: Any, actual: Any) -> bool:
     if isinstance(expected, tuple) and isinstance(actual, tuple) and len(expected) == len(actual):
         return all(map(_of_one_type, expected, actual))
     if isinstance(expected, list | tuple | set) and isinstance(actual, list | tuple | set):
-        kinds = {type(item): item for item in expected}.values()
+        kinds = {_type(item): item for item in expected}.values()
         return not kinds or all(any(_of_one_type(k, item) for k in kinds) for item in actual)
     return type(expected) is type(actual)
 
@@ -149,7 +171,9 @@ def _either(items: Any) -> str:
     return " | ".join(sorted({_type(item) for item in items}))
 
 
-def _detail(expected: Any, actual: Any, path: str = "result") -> list[Finding]:
+def _detail(
+    agree: Callable[..., bool], expected: Any, actual: Any, path: str = "result"
+) -> list[Finding]:
     if isinstance(expected, set):
         return _members(sorted(expected, key=repr), sorted(actual, key=repr))
     if isinstance(expected, dict):
@@ -170,11 +194,13 @@ def _detail(expected: Any, actual: Any, path: str = "result") -> list[Finding]:
         keys = [] if is_an_inner_text else list(range(len(expected)))
     else:
         keys = []
-    wrong = [key for key in keys if not holds(same, expected[key], actual[key])]
+    wrong = [key for key in keys if not holds(agree, expected[key], actual[key])]
     if not wrong:
         return []
     inner, right_part, your_part = f"{path}[{wrong[0]!r}]", expected[wrong[0]], actual[wrong[0]]
-    if _of_one_type(right_part, your_part) and (deeper := _detail(right_part, your_part, inner)):
+    if _of_one_type(right_part, your_part) and (
+        deeper := _detail(agree, right_part, your_part, inner)
+    ):
         return deeper
     message = for_later("The first difference is at `{place}`: `{yours}`, not `{expected}`.")
     return [finding(message, place=inner, yours=briefly(your_part), expected=briefly(right_part))]

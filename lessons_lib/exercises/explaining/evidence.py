@@ -1,12 +1,16 @@
 """What is known about a failed attempt, and what may be said about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from lessons_lib._language import tr
-from lessons_lib.exercises.exercise import Answer, Exercise
+from lessons_lib.exercises.cases import cases_for
+from lessons_lib.exercises.exercise import Answer, Case, Exercise
+from lessons_lib.exercises.reading import forbidden_name
 from lessons_lib.exercises.running import MAX_STEPS
-from lessons_lib.exercises.trials import Trial, again
+from lessons_lib.exercises.trials import Trial, attempt
 
 ENOUGH = 3  # inputs; a likeness on fewer may be chance
 
@@ -43,14 +47,30 @@ class Evidence:
         """The wrong trials that fail in the same way as the smallest: one mistake at a time."""
         return [trial for trial in self.wrong if trial.symptom == self.wrong[0].symptom]
 
-    def is_cured_by(self, changed_answer: Answer) -> bool:
-        """Whether an experiment on the answer is right on every input."""
-        rest = (trial for trial in self.trials if trial.right)
-        return all(
-            again(self.exercise, changed_answer, trial, patience(trial)).right
-            for group in (self.wrong, rest)
-            for trial in group
+    def is_cured_by(self, experiment: Callable[[], Answer]) -> bool:
+        """Whether a changed answer passes the whole check. `experiment` gives it, for each call."""
+        exercise, effort = self.exercise, self.exercise.effort
+        trials = chain(
+            (
+                attempt(exercise, experiment(), t.case, patience(t))
+                for t in (*self.wrong, *self._right)
+            ),
+            (attempt(exercise, experiment(), case) for case in self._untried),
+            (attempt(exercise, experiment(), c, effort.max_steps) for c in effort.cases)
+            if effort
+            else (),
         )
+        return all(t.passed for t in trials) and not forbidden_name(experiment(), exercise.forbids)
+
+    @cached_property
+    def _right(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.right]
+
+    @cached_property
+    def _untried(self) -> list[Case]:
+        """An answer that keeps being stopped is not given every input."""
+        tried = {id(trial.case) for trial in self.trials}
+        return [case for case in cases_for(self.exercise, 0) if id(case) not in tried]
 
 
 def patience(trial: Trial) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sized
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import permutations
 from math import comb
 from typing import Any
 
@@ -58,6 +58,7 @@ def shared_feature(evidence: Evidence) -> list[Finding]:
     def is_telling(group: frozenset[Trial], share_needed: float) -> bool:
         return (
             failing <= group
+            and (len(failing) >= ENOUGH or share_needed == LISTED_SHARE)
             and len(failing) >= share_needed * len(group)
             and comb(len(group), len(failing)) / comb(len(pool), len(failing)) <= BY_CHANCE
         )
@@ -71,14 +72,6 @@ def shared_feature(evidence: Evidence) -> list[Finding]:
         best = max(found, key=lambda each: len(each.trials))
         text = tr("Among the inputs tried, this never happens when {feature}.", feature=best.text)
         return [Finding(text, best.message)]
-    for first, second in combinations(features, 2):
-        if is_telling(first.trials | second.trials, OTHER_SHARE):
-            text = tr(
-                "Among the inputs tried, this happens only when {first}, or when {second}.",
-                first=first.text,
-                second=second.text,
-            )
-            return [Finding(text, first.message)]
     return []
 
 

@@ -4,6 +4,8 @@ import copy
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from lessons_lib._language import for_later
 from lessons_lib.exercises.comparing import same
 from lessons_lib.exercises.exercise import Answer, neighbours
@@ -15,6 +17,7 @@ from lessons_lib.exercises.explaining.evidence import (
     finding,
     patience,
 )
+from lessons_lib.exercises.inputs import is_scattered, with_arrays
 from lessons_lib.exercises.reading import (
     assigned_outside,
     default_values,
@@ -23,7 +26,7 @@ from lessons_lib.exercises.reading import (
     own_functions,
     unused_parameters,
 )
-from lessons_lib.exercises.trials import Trial, again, attempt, holds
+from lessons_lib.exercises.trials import Trial, attempt, holds
 
 
 def earlier_function(evidence: Evidence) -> Explanation | None:
@@ -41,13 +44,13 @@ def earlier_function(evidence: Evidence) -> Explanation | None:
     solutions = {earlier.name: earlier.solution for earlier in faulty}
     helped = working_copies(evidence.answer, values=solutions)[0]
     failures = [trial for trial in evidence.trials if not trial.passed]
-    if all(again(exercise, helped, trial).passed for trial in (*failures, *evidence.trials)):
+    if evidence.is_cured_by(lambda: helped):
         message = for_later(
             "The fault is in your `{name}`, which this function calls. With a right `{name}`, "
             "this one passes. Go back and make that one pass its check."
         )
         return Explanation(failures[0], [finding(message, name=faulty[0].name)], faulty[0].id)
-    if again(exercise, helped, failures[0]).passed:
+    if attempt(exercise, helped, failures[0].case).passed:
         message = for_later(
             "This input fails because of your `{name}`, which this function calls. "
             "Make that one pass its check first."
@@ -66,7 +69,7 @@ def kept_state(evidence: Evidence) -> Explanation | None:
             )
             return Explanation(evidence.wrong[0], [finding(message, name=name)])
     for trial in evidence.wrong[:3]:
-        repeat = again(evidence.exercise, evidence.answer, trial, patience(trial))
+        repeat = attempt(evidence.exercise, evidence.answer, trial.case, patience(trial))
         if trial.actual.error or repeat.actual.error:
             continue
         if repeat.right or _differ(trial.actual.value, repeat.actual.value):
@@ -77,6 +80,22 @@ def kept_state(evidence: Evidence) -> Explanation | None:
             )
             return Explanation(trial, [finding(message)])
     return None
+
+
+def assumed_layout(evidence: Evidence) -> Explanation | None:
+    """The answer fails only on scattered arrays, and is right on the same numbers in one block."""
+    if not all(is_scattered(trial.case) for trial in evidence.wrong):
+        return None
+    packed = (with_arrays(np.ascontiguousarray, trial.case) for trial in evidence.wrong)
+    if not all(attempt(evidence.exercise, evidence.answer, case).right for case in packed):
+        return None
+    message = for_later(
+        "Here an array's numbers do not lie in memory row after row, just as those of `a.T` or "
+        "`a[::2]` do not. When they do, you are right on this same input. On such an array `ravel` "
+        "and `reshape` may give a copy in place of a view, and the order in memory is not the "
+        "order of the indices."
+    )
+    return Explanation(evidence.wrong[0], [finding(message)])
 
 
 def changed_argument(evidence: Evidence) -> Explanation:
@@ -131,10 +150,10 @@ def _stores(answer: Answer) -> Iterator[tuple[str, Any]]:
 def _is_right_afresh(evidence: Evidence, name: str, empty: Any) -> bool:
     """Whether the answer writes to `name`, and is right when that is `empty` at each call."""
     writes = any(name in assigned_outside(function) for function in own_functions(evidence.answer))
-    for trial in (*evidence.wrong, *evidence.trials):
-        store = copy.copy(empty)
-        afresh = working_copies(evidence.answer, values={name: store})[0]
-        if not again(evidence.exercise, afresh, trial, patience(trial)).right:
-            return False
-        writes |= bool(store)
-    return writes
+    stores = []
+
+    def afresh() -> Answer:
+        stores.append(copy.copy(empty))
+        return working_copies(evidence.answer, values={name: stores[-1]})[0]
+
+    return evidence.is_cured_by(afresh) and (writes or any(stores))

@@ -18,7 +18,7 @@ from lessons_lib.exercises.explaining.evidence import (
     patience,
 )
 from lessons_lib.exercises.running import Outcome, run
-from lessons_lib.exercises.trials import Trial, again, agree, holds
+from lessons_lib.exercises.trials import Trial, agree, attempt, holds
 
 NEARLY_ALL = 0.85
 MOST = 0.7
@@ -105,7 +105,7 @@ def right_for_another(evidence: Evidence) -> Explanation | None:
 
 
 def _tried(exercise: Exercise, mistake: Answer, trial: Trial) -> Trial:
-    return again(exercise, mistake, trial, 20 * patience(trial))
+    return attempt(exercise, mistake, trial.case, 20 * patience(trial), trusted=True)
 
 
 def _failures_explained(evidence: Evidence, mistake: Answer) -> list[Trial]:
@@ -158,5 +158,5 @@ def _solved(exercise: Exercise, alter: Callable[..., Case], trial: Trial) -> Out
         return None
     if exercise.allows and not holds(exercise.allows, *alter(trial.case)):
         return None
-    outcome = run(exercise, exercise.solution, alter(trial.case), patience(trial))
+    outcome = run(exercise, exercise.solution, alter(trial.case), patience(trial), trusted=True)
     return None if outcome.error else outcome

@@ -7,7 +7,7 @@ import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib._language import for_later
-from lessons_lib.exercises.comparing import plain, same
+from lessons_lib.exercises.comparing import IN_ORDER, plain, same
 from lessons_lib.exercises.exercise import Exercise
 from lessons_lib.exercises.explaining.evidence import Finding, finding
 from lessons_lib.exercises.trials import Trial, holds
@@ -16,7 +16,7 @@ Relation = Callable[[Any, Any], Any]  # (right, yours)
 
 
 def _close(first: Floats, second: Floats) -> bool:
-    return bool(np.allclose(first, second, rtol=1e-5, atol=1e-7))
+    return bool(np.allclose(first, second, rtol=1e-5, atol=1e-9 * min(1, abs(first).max())))
 
 
 def _in_order(items: Any) -> list[Any]:
@@ -131,7 +131,9 @@ LOOSELY: dict[str, Relation] = {
         lambda r, y: r.size > 1 and _close(y, r + (y - r).mean())
     ),
     for_later("Your numbers are close, but not close enough. Is a constant rounded or added?"): (
-        lambda r, y: (y % 1).any() and np.allclose(y, r, rtol=0.005, atol=1e-4)
+        lambda r, y: (
+            (y % 1).any() and np.allclose(y, r, rtol=0.005, atol=1e-4 * min(1, abs(r).max()))
+        )
     ),
 }
 PRECISE, LOOSE = 100, 200  # ranks, after those of the tables' own rows
@@ -147,7 +149,7 @@ def patterns(exercise: Exercise, trial: Trial) -> Iterator[tuple[int, Finding]]:
             yield 0, finding(message, name=name)
     if isinstance(right, dict) and isinstance(yours, dict) and right.keys() == yours.keys():
         right, yours = list(right.values()), [yours[key] for key in right]
-    elif isinstance(right, list | tuple | str | bytes) and exercise.agree is same:
+    elif isinstance(right, list | tuple | str | bytes) and exercise.agree in IN_ORDER:
         yield from _holding(OF_SEQUENCES, right, yours, 0)
     right, yours = numbers_in(right), numbers_in(yours)
     if right is not None and yours is not None and right.shape == yours.shape and right.size:

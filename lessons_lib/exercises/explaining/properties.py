@@ -1,5 +1,6 @@
 """Finds a property of every right result that a wrong one breaks."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -21,15 +22,15 @@ def broken_property(exercise: Exercise, trial: Trial) -> list[Finding]:
 
 
 def most_broken_property(evidence: Evidence) -> Explanation | None:
-    """The first property that half of the failures break, or else one that the smallest does."""
-    for message, test in evidence.exercise.properties.items():
-        found = [(trial, it) for trial in evidence.alike if (it := _broken(message, test, trial))]
-        if 2 * len(found) >= len(evidence.alike):
-            return Explanation(found[0][0], [found[0][1]])
-    for trial in evidence.alike:
-        if findings := broken_property(evidence.exercise, trial):
-            return Explanation(trial, findings)
-    return None
+    """Of the first properties that each failure breaks, the commonest.
+
+    Only a first one may be told, since its text may take those before it for granted.
+    """
+    found = [
+        (trial, it) for trial in evidence.alike if (it := broken_property(evidence.exercise, trial))
+    ]
+    counts = Counter(findings[0].cause for _, findings in found)
+    return Explanation(*max(found, key=lambda each: counts[each[1][0].cause])) if found else None
 
 
 def _broken(message: str, test: Callable[..., Any], trial: Trial) -> Finding | None:
@@ -41,7 +42,7 @@ def _broken(message: str, test: Callable[..., Any], trial: Trial) -> Finding | N
             yours = plain(test(trial.actual.value, *trial.case))
         if isinstance(expected, bool):
             return finding(message) if expected and not yours else None
-        if same(expected, yours):
+        if same(expected, yours) or briefly(expected) == briefly(yours):
             return None
     except Exception:  # a result of a kind that the test cannot read is no evidence
         return None

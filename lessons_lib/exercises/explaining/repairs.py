@@ -1,4 +1,4 @@
-"""Finds the faulty place by experiment: one small edit after which the attempt is right.
+"""Finds the faulty place by experiment: one small edit after which the check passes.
 
 The learner is told the place, and never the edit.
 """
@@ -9,6 +9,7 @@ import itertools
 import textwrap
 import warnings
 from contextlib import suppress
+from functools import partial
 from types import CodeType, FunctionType
 
 from lessons_lib._language import for_later
@@ -16,6 +17,7 @@ from lessons_lib.exercises.explaining.copies import working_copies
 from lessons_lib.exercises.explaining.edits import small_edits
 from lessons_lib.exercises.explaining.evidence import Evidence, Finding, finding
 from lessons_lib.exercises.reading import outside_values, own_functions
+from lessons_lib.exercises.running import OutOfMemory
 
 MAX_EDITS = 600  # for all of an answer's functions together
 # An edit could hand one to `in` or `list`, which run no lines that could be counted and stopped.
@@ -26,6 +28,8 @@ ONE_CHANGE = for_later(
 
 
 def faulty_place(evidence: Evidence) -> list[Finding]:
+    if any(isinstance(trial.actual.error, OutOfMemory) for trial in evidence.wrong):
+        return []  # an edit might take still more, and all in one line
     functions, edits_left = own_functions(evidence.answer), MAX_EDITS
     named = [value for function in functions for value in outside_values(function).values()]
     if any(value is endless for value in named for endless in ENDLESS_ITERATORS):
@@ -35,7 +39,8 @@ def faulty_place(evidence: Evidence) -> list[Finding]:
         if tree is None or (unedited := _compiled(tree)) is None:
             continue
         copies = working_copies(evidence.answer, codes={function: unedited})
-        if evidence.is_cured_by(copies[0]):  # the fault is not in this source
+        edited = partial(copies.__getitem__, 0)
+        if evidence.is_cured_by(edited):  # the fault is not in this source
             return []
         for edit in itertools.islice(small_edits(tree), edits_left):
             edits_left -= 1
@@ -44,7 +49,7 @@ def faulty_place(evidence: Evidence) -> list[Finding]:
             if code is None:
                 continue
             copies[number].__code__ = code
-            if evidence.is_cured_by(copies[0]):
+            if evidence.is_cured_by(edited):
                 words = (ast.get_source_segment(source, edit.place) or "").partition("\n")[0]
                 line = function.__code__.co_firstlineno + edit.place.lineno - 1
                 return [finding(edit.message or ONE_CHANGE, code=words, line=line)]

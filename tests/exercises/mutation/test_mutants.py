@@ -1,7 +1,7 @@
 """No small change to a right answer passes a check, unless it changes nothing.
 
 Each exercise's reference solution is mutated, and so is its answer in the solution notebook. The
-fixed examples alone must catch each mutant, so that no seed can let one through.
+fixed inputs alone must catch each mutant, so that no seed can let one through.
 
 `equivalent/` may hold a module for each folder of the bank, under the same name:
 - `EQUIVALENT` is {exercise id: {the reason: [the names of the mutants that are still right]}}.
@@ -16,8 +16,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from lessons_lib.exercises.cases import CASES_PER_SIZE, drawn, fixed_cases
 from lessons_lib.exercises.exercise import all_exercises
-from lessons_lib.exercises.judging import cases_for
 from tests.exercises.mutation.programs import from_function, from_notebook
 from tests.exercises.mutation.trying import Trial
 
@@ -45,20 +45,22 @@ def programs_for(exercise, listed):
     ("bank_name", "exercise"),
     [pytest.param(name, e, id=f"{name}-{e.id}") for name, found in BANKS.items() for e in found],
 )
+@pytest.mark.extended
 def test_every_mutant_fails_or_is_listed_as_equivalent(bank_name, exercise):
     listed = list_for(bank_name)
     reasons = listed.EQUIVALENT.get(exercise.id, {})
     equivalent = {name for names in reasons.values() for name in names}
     programs = programs_for(exercise, listed)
-    examples, drawn = Trial(exercise, exercise.examples), Trial(exercise, cases_for(exercise, 0))
+    examples = Trial(exercise, fixed_cases(exercise))
+    random = Trial(exercise, drawn(exercise, 0, CASES_PER_SIZE))
     for program in programs:
-        assert drawn.first_failure(program.answer()) is None, "unchanged, it must pass"
+        assert random.first_failure(program.answer()) is None, "unchanged, it must pass"
 
     mutants = dict(mutant for program in programs for mutant in program.mutants())
     survivors = [name for name, mutant in mutants.items() if not examples.first_failure(mutant)]
     problems = [f"stale entry: {name!r}" for name in sorted(equivalent.difference(survivors))]
     for name in survivors:
-        if case := drawn.first_failure(mutants[name]):
+        if case := random.first_failure(mutants[name]):
             problems.append(f"no example catches {name!r}; this input does: {case!r:.300}")
         elif name not in equivalent:
             problems.append(f"survives: {name!r}")

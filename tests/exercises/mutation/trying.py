@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lessons_lib.exercises.running import EndlessLoop
-from lessons_lib.exercises.trials import again, attempt
+from lessons_lib.exercises.trials import attempt
 
 MAX_STEPS = 200_000
 PATIENCE = 2.0  # seconds of CPU, for a mutant that is stuck where no line is counted
@@ -20,13 +20,13 @@ class Trial:
         limits = [(case, MAX_STEPS) for case in cases]
         if effort := exercise.effort:
             limits += [(case, effort.max_steps) for case in effort.cases]
-        self.trials = [(attempt(exercise, exercise.solution, case), n) for case, n in limits]
+        self.limits = limits
 
     def first_failure(self, answer):
         with _limits():
-            for trial, max_steps in self.trials:
-                if not again(self.exercise, answer, trial, max_steps).passed:
-                    return trial.case
+            for case, max_steps in self.limits:
+                if not attempt(self.exercise, answer, case, max_steps, trusted=True).passed:
+                    return case
         return None
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.exercises.exercise import Answer, Case
+from lessons_lib.exercises.inputs import texts
 
 Choice = Callable[[list[str]], str]  # picks one of the tokens that match
 ALPHABETS = ("abc", "가나다", "aA ", ".*a", "\n\\🐇")
@@ -26,6 +28,12 @@ def random_vocabulary(rng: np.random.Generator, size: int) -> list[str]:
 def tokens_and_text(rng: np.random.Generator, size: int) -> Case:
     tokens = random_vocabulary(rng, size)
     return tokens, "".join(rng.choice(tokens, 1 + size // 2))
+
+
+def small_vocabularies_and_texts() -> list[Case]:
+    vocabularies = [["a", "ab", "ba", "bab"], ["b", "aa", "a", "aab", "abb"], ["ab", "aba", "b"]]
+    long = ["a", "b", "ab" * 40], "b" + "ab" * 41
+    return [*product(vocabularies, texts("ab", 5, 4)[::2] + texts("ab", 3, 2)), long]
 
 
 def longest_of(matches: list[str]) -> str:

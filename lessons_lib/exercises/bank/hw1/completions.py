@@ -1,12 +1,14 @@
 """Exercise 4: the tokens that continue a prefix."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.exercises.bank.hw1 import LONG_TOKEN, random_vocabulary
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import subsets
 
 Trie = dict[str, Any]  # a character leads to a child; the key "" holds a token's id
 
@@ -106,6 +108,10 @@ EXERCISE = Exercise(
         ({}, ""),
     ],
     random_case=_trie_and_prefix,
+    more_cases=lambda: [
+        *product(map(_trie, subsets(["ab", "a", "aba", "b"])), ["", "a", "ab", "ba", "abab"]),
+        (_trie(["ab" * 30, "ab" * 29, "a\0"]), "a"),
+    ],
     hints=[
         "There are two steps: walk down to the prefix's node, then visit everything below it.",
         "Keep a list of nodes still to visit. Take one, note its id if it has one, and add "

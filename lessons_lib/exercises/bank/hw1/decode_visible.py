@@ -1,9 +1,12 @@
 """Exercise 1: decoding without the special tokens."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.bank.hw1 import is_a_vocabulary
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import HUGE, rows
 
 
 def _tokens_ids_and_specials(rng: np.random.Generator, size: int) -> Case:
@@ -78,6 +81,11 @@ EXERCISE = Exercise(
         (["##a", "▁b", "Ġc", "d</w>"], [0, 1, 2, 3, 0], []),
     ],
     random_case=_tokens_ids_and_specials,
+    more_cases=lambda: [
+        *product([["a", "<s>"]], rows(range(-1, 3), 2), [[], [1], [1, 0]]),
+        (["a", "b"], [HUGE], []),
+        ([*map(str, range(300))], [298, 299, 0] * 100, [299]),
+    ],
     hints=[
         "Each id meets one of three fates: it is refused, skipped or looked up.",
         "`tokens[-1]` is not an error in Python, so test both ends of the range yourself.",

@@ -12,6 +12,7 @@ from lessons_lib.exercises.bank.hw1 import (
     is_a_vocabulary,
     mistakes_in_matching,
     shortest_of,
+    small_vocabularies_and_texts,
     takes_the_longest_each_time,
     tokens_and_text,
 )
@@ -39,6 +40,7 @@ EXERCISE = Exercise(
         *AWKWARD_TEXTS,
     ],
     random_case=tokens_and_text,
+    more_cases=small_vocabularies_and_texts,
     hints=[
         "Start at the end of the text. Which is the longest token that *ends* there?",
         "`str.endswith` mirrors `str.startswith`. You will find the last token first.",

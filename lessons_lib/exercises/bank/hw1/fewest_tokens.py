@@ -11,6 +11,7 @@ from lessons_lib.exercises.bank.hw1 import (
     from_right,
     is_a_vocabulary,
     pieces_of,
+    small_vocabularies_and_texts,
     tokens_and_text,
 )
 from lessons_lib.exercises.exercise import Effort, Exercise, length_of
@@ -82,6 +83,7 @@ EXERCISE = Exercise(
         *AWKWARD_TEXTS,
     ],
     random_case=tokens_and_text,
+    more_cases=small_vocabularies_and_texts,
     hints=[
         "Suppose that you knew the best cut of every shorter beginning of the text. How "
         "would you find the best cut of the whole?",

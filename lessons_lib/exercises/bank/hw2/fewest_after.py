@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from lessons_lib.exercises.bank.hw2 import (
     spelled,
 )
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import texts
 from lessons_lib.tokenization.training_plain import count_pairs
 
 
@@ -88,6 +90,10 @@ EXERCISE = Exercise(
         ({("a", "bc", "x"): 3, ("ab", "c", " "): 2}, 1),
     ],
     random_case=_words_and_n,
+    more_cases=lambda: [
+        *product([{tuple(word): 2, ("b", "a"): 1} for word in texts("ab", 4, 3)], [2]),
+        (spelled(aaa=3, aab=1, ab=1), 2),
+    ],
     hints=[
         "Suppose that someone told you the best first merge. What problem would be left?",
         "It is the same problem, with new words and one merge fewer. Nobody will tell you "

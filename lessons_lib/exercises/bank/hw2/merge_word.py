@@ -1,9 +1,10 @@
 """Exercise 1: one merge in one word."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 from lessons_lib.exercises.bank.hw2 import AWKWARD_MERGES, Pair, Word, places_of, word_and_pair
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import rows
 from lessons_lib.tokenization.training_plain import merge_pair
 
 
@@ -58,6 +59,11 @@ EXERCISE = Exercise(
         *AWKWARD_MERGES,
     ],
     random_case=word_and_pair,
+    more_cases=lambda: [
+        *product(map(tuple, rows("ab", 5, 2)), [("a", "a"), ("a", "b")]),
+        *product(map(tuple, rows(["a", "ab", "b"], 3, 3)), [("a", "ab")]),
+        (("a", "b", "b") * 100, ("a", "b")),
+    ],
     hints=[
         "Walk along the word, and build a new list of symbols as you go.",
         "A merge uses up two symbols, and any other step uses one. So a `while` loop with an "

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 from lessons_lib.exercises.bank.hw2 import (
     KINDS_OF_WORDS,
@@ -17,6 +18,7 @@ from lessons_lib.exercises.bank.hw2 import (
     spelled,
 )
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import texts
 from lessons_lib.tokenization.training_plain import count_pairs
 
 
@@ -81,6 +83,10 @@ EXERCISE = Exercise(
         (spelled(abcdefghijklmnopqrstuvwxyz=1), 1),
     ],
     random_case=lambda rng, size: (random_words(rng, size), int(rng.integers(1, 6))),
+    more_cases=lambda: [
+        *product([{tuple(word): 1, ("b", "a"): 1} for word in texts("ab", 5, 3)], [2]),
+        *product([spelled(**{word: 2}) for word in texts("ab", 4, 4)], [1]),
+    ],
     hints=[
         "One round has four steps: count the pairs, choose one, decide whether to stop, and "
         "rewrite the words.",

@@ -21,6 +21,7 @@ from lessons_lib.exercises.bank.hw2 import (
 )
 from lessons_lib.exercises.comparing import same
 from lessons_lib.exercises.exercise import Answer, Case, Exercise
+from lessons_lib.exercises.inputs import texts
 from lessons_lib.tokenization.training_plain import count_pairs, merge_pair
 
 RESULT, AFTERWARDS = "result", "counts_afterwards"
@@ -119,6 +120,11 @@ EXERCISE = Exercise(
         *(_counted(word, 3, pair, spelled(an=1)) for word, pair in AWKWARD_MERGES),
     ],
     random_case=_counts_and_a_merge,
+    more_cases=lambda: (
+        _counted(tuple(word), 2, pair, spelled(aab=1))
+        for word in texts("ab", 5, 2)
+        for pair in [("a", "a"), ("a", "b")]
+    ),
     hints=[
         "Which of the numbers in `counts` are there because of this word? Which would be "
         "there if it had been merged from the start?",

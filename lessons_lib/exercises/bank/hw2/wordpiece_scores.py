@@ -17,13 +17,18 @@ from lessons_lib.exercises.bank.hw2 import (
     random_words,
     spelled,
 )
-from lessons_lib.exercises.comparing import same
+from lessons_lib.exercises.comparing import same, same_however_small
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import texts
 from lessons_lib.tokenization.training_plain import count_pairs
 
 
 def _count_symbols(words: Words) -> Counter[str]:
-    return Counter(symbol for word, count in words.items() for symbol in word * count)
+    symbols: Counter[str] = Counter()
+    for word, count in words.items():
+        for symbol in word:
+            symbols[symbol] += count
+    return symbols
 
 
 def _scores(
@@ -40,7 +45,7 @@ def _scores(
 
 
 def _once_a_word(words: Words) -> Counter[str]:
-    return Counter(symbol for word, count in words.items() for symbol in [*set(word)] * count)
+    return sum((_count_symbols({tuple(set(w)): count}) for w, count in words.items()), Counter())
 
 
 def _in_longer_words(words: Words) -> Counter[str]:
@@ -49,7 +54,7 @@ def _in_longer_words(words: Words) -> Counter[str]:
 
 def _same_scores(expected: Any, actual: Any) -> bool:
     """A score may be an exact fraction, too."""
-    return same(expected, {pair: score + 0.0 for pair, score in actual.items()})
+    return same_however_small(expected, {pair: score + 0.0 for pair, score in actual.items()})
 
 
 def _in_pairs(words: Words) -> Counter[str]:
@@ -79,6 +84,10 @@ EXERCISE = Exercise(
         ({("a", "bc"): 1, ("ab", "c", "c"): 2, (" ", "a", "ab"): 3},),
     ],
     random_case=lambda rng, size: (random_words(rng, size),),
+    more_cases=lambda: [
+        *(({tuple(word): 2, ("b",): 3},) for word in texts("ab", 4, 2)),
+        (spelled(ab=1, a=900, b=700),),
+    ],
     hints=[
         "You need two tables: how often each pair occurs, and how often each symbol does.",
         "Count the symbols in a loop of their own. A symbol in the middle of a word is in "

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from lessons_lib.exercises.bank.hw3 import (
     text_of,
 )
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import cuts
 
 
 def _tokens_and_budget(rng: np.random.Generator, size: int) -> Case:
@@ -74,6 +76,11 @@ EXERCISE = Exercise(
         *((byte_by_byte(EDGES), budget) for budget in (1, 2, 3, 4, 5, 8, 11, 12, 15, 16, 19)),
     ],
     random_case=_tokens_and_budget,
+    more_cases=lambda: [
+        *product(cuts("é봄a".encode()), [1, 2, 3]),
+        *product(cuts("🐇a".encode()), [3]),
+        (byte_by_byte("봄" * 100), 299),
+    ],
     hints=[
         "Start with as many tokens as you may keep. How can you tell whether they end in "
         "the middle of a character?",

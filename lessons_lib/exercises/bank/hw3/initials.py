@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.inputs import texts
 
 INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
 FIRST_SYLLABLE, LAST_SYLLABLE = "가", "힣"
@@ -66,6 +67,15 @@ EXERCISE = Exercise(
         ("\u1100 \u1161 \u11a8",),
     ],
     random_case=_mixed_text,
+    more_cases=lambda: [
+        *(
+            (unicodedata.normalize(form, text),)
+            for text in texts("각까ㄱé", 2, 1)
+            for form in ("NFC", "NFD")
+        ),
+        (unicodedata.normalize("NFD", "".join(map(chr, _FIRST_OF_EACH))),),
+        ("힣 " * 150,),
+    ],
     hints=[
         "Bring the text into one form first. Then deal with one character at a time.",
         "`ord(character) - ord('가')` is a syllable's number. How many syllables in a row "

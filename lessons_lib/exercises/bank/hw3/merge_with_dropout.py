@@ -7,6 +7,7 @@ from itertools import pairwise, repeat
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import HUGE, rows
 from lessons_lib.tokenization.training_plain import merge_pair
 
 Ranks = dict[tuple[bytes, bytes], int]
@@ -151,6 +152,15 @@ EXERCISE = Exercise(
         (b"a" * 16, _ranked("a+a", "aa+aa", "aaaa+aaaa"), 0.1, [0.5] * 120),
     ],
     random_case=_piece_ranks_and_draws,
+    more_cases=lambda: [
+        *(
+            (piece, _ranked("a+a", "a+b", "aa+b", "ab+a"), 0.5, [*draws, *[0.9] * 3])
+            for piece in (b"aaab", b"aaba", b"abab")
+            for draws in rows([0.0, 0.9], 4, 4)
+        ),
+        (b"abc", {(b"a", b"b"): HUGE, (b"b", b"c"): HUGE - 1}, 0.0, [0.0] * 3),
+        (b"ow", _LOW, 1e-12, [1e-13]),
+    ],
     hints=[
         "Write plain merging by rank first, and try it with `p = 0`. Dropout only thins out "
         "each round's candidates.",

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 from lessons_lib.exercises.bank.hw3 import (
     EDGES,
@@ -17,6 +18,7 @@ from lessons_lib.exercises.bank.hw3 import (
     width_of,
 )
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import cuts
 
 
 def _split_characters(tokens: list[bytes], *, width: Callable[[str], int] = width_of) -> list[str]:
@@ -53,6 +55,7 @@ EXERCISE = Exercise(
         (cut_at("가" * 22, *range(2, 66, 3)),),
     ],
     random_case=lambda rng, size: (random_tokens(rng, size),),
+    more_cases=lambda: [*product(cuts("é봄é".encode())), *product(cuts("🐇a".encode()))],
     hints=[
         "Lay the tokens end to end. Tokens and characters are then two ways to cut the same "
         "row of bytes.",

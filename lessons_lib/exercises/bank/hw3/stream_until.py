@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, product
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from lessons_lib.exercises.bank.hw3 import (
     text_of,
 )
 from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.inputs import cuts
 
 
 def _tokens_and_stop(rng: np.random.Generator, size: int) -> Case:
@@ -117,6 +118,10 @@ EXERCISE = Exercise(
         (byte_by_byte("é🐇🐈a"), "🐈"),
     ],
     random_case=_tokens_and_stop,
+    more_cases=lambda: [
+        *product(cuts(b"aababb"), ["abb", "abaa"]),
+        *product(cuts("a끝aa".encode()), ["a끝b"]),
+    ],
     hints=[
         "Two things can be waiting: bytes that are not yet a character, and characters that "
         "may yet become `stop`. Solve the first, then the second.",

@@ -64,10 +64,6 @@ def keep_only(probs: Floats, ids: Sequence[int]) -> Floats:
     return np.where(np.isin(np.arange(len(probs)), ids), probs, 0.0)
 
 
-def is_a_distribution(probs: Floats) -> bool:
-    return bool(probs.ndim == 1 and probs.min() >= 0 and abs(probs.sum() - 1) < 1e-9)
-
-
 def are_known(model: ToyModel, ids: Sequence[int]) -> bool:
     return all((i,) in model.rows for i in ids)
 

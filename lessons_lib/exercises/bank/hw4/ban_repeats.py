@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from lessons_lib._arrays import Floats
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows, waves
 
 
 def _logits_ids_and_n(rng: np.random.Generator, size: int) -> Case:
@@ -68,6 +71,11 @@ EXERCISE = Exercise(
         (np.arange(4.0), [3, 2, *[0, 1] * 40, 3], 2),
     ],
     random_case=_logits_ids_and_n,
+    more_cases=lambda: [
+        *product([np.array([0.5, -1.0])], rows([0, 1], 4, 1), [1, 2, 3]),
+        (np.array([1e-30, 0.0, -1e-7]), [1, 1], 2),
+        (waves(300), [299, 298, 257, 299, 298], 3),
+    ],
     hints=[
         "The next token would complete an n-gram. Which tokens of that n-gram do you know already?",
         "Look for every earlier place where the last `n - 1` ids stand. What came next "
@@ -126,4 +134,5 @@ EXERCISE = Exercise(
     allows=lambda logits, ids, n: (
         n > 0 and len(logits) > 0 and all(0 <= i < len(logits) for i in ids)
     ),
+    agree=same_however_small,
 )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 
@@ -43,9 +43,10 @@ def _rounds(
     *,
     rescore: Callable[[float, float], float] = lambda score, p: score + math.log(p),
     keep_finished: bool = True,
+    start: float = 0.0,
 ) -> Iterator[list[Scored]]:
     """Each step's candidates, best first."""
-    beam: list[Scored] = [(0.0, [])]
+    beam: list[Scored] = [(start, [])]
     while True:
         candidates = []
         for score, ids in beam:
@@ -185,6 +186,11 @@ _NEVER_ENDS = ToyModel(
     }
 )
 
+# After 400 steps, the product of its probabilities is too small for a float.
+_NEVER_SURE = ToyModel(
+    {(i,): [0.09, 0.12, 0.13, 0.145, 0.135, 0.14, 0.125, 0.115] for i in range(8)}
+)
+
 EXERCISE = Exercise(
     solution=_beam_search,
     examples=[
@@ -209,6 +215,9 @@ EXERCISE = Exercise(
         (ToyModel({(0,): [1e-20, 1.0], (1,): [0.3, 0.7]}), [0], 2, 5, 0),
     ],
     random_case=_search_problem,
+    more_cases=lambda: product(
+        [_LATE_BLOOMER, LONGER_MEMORY], [[0], [1]], [1, 2, 3], [2, 4], range(3)
+    ),
     hints=[
         "Keep the beam as a list of pairs: a score, and the new ids. What does it hold "
         "before the first step?",
@@ -218,6 +227,9 @@ EXERCISE = Exercise(
         "can finish a text: the prompt may end in `end_id`.",
     ],
     mistakes={
+        _searching_with(partial(_rounds, rescore=lambda score, p: score * p, start=1.0)): "Right "
+        "on paper, but after hundreds of steps a product of probabilities rounds to 0, and all the "
+        "candidates tie. Add logarithms instead.",
         lambda model, prompt, _, *rest: _beam_search(model, prompt, 1, *rest): "This is "
         "greedy: only one text survives each step. Keep `width` different ones.",
         lambda model, prompt, _, *rest: _beam_search(model, prompt, 10**6, *rest): "You "
@@ -295,10 +307,9 @@ EXERCISE = Exercise(
     },
     allows=_can_be_searched,
     effort=Effort(
-        cases=[(_NEVER_ENDS, [1], 3, 24, 0)],
+        cases=[(_NEVER_ENDS, [1], 3, 24, 0), (_NEVER_SURE, [1], 1, 400, 0)],
         max_steps=400_000,
-        diagnosis="Your search is right for a few steps, but its work multiplies with each "
-        "one, and 24 are too many. Keep only `width` continuations, and work each "
-        "beam out once.",
+        diagnosis="Your search is right for a few steps, but its work grows too fast for many. "
+        "Keep only `width` continuations, each with its score, and work each beam out once.",
     ),
 )

@@ -1,6 +1,7 @@
 """Exercise 1: the log-probability of a whole text."""
 
 import math
+from itertools import product
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from lessons_lib.exercises.bank.hw4 import (
     total_log_prob,
 )
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 
 def _model_prompt_and_ids(rng: np.random.Generator, size: int) -> Case:
@@ -82,6 +84,10 @@ EXERCISE = Exercise(
         (_NEARLY_SURE, [0], [1, 0]),
     ],
     random_case=_model_prompt_and_ids,
+    more_cases=lambda: [
+        *product([LONGER_MEMORY], [[1], [1, 2]], rows(range(3), 3)),
+        (ToyModel({(0,): [1.0, 1e-200], (1,): [1e-250, 1.0]}), [0], [1, 0, 1]),
+    ],
     hints=[
         "Each token has its own probability, given all that stands before it.",
         "Ask the model once for each token of `ids`. The first time, the text is the prompt alone.",

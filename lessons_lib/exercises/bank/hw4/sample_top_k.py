@@ -1,5 +1,7 @@
 """Exercise 2: top-k sampling."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib._arrays import Floats
@@ -7,11 +9,11 @@ from lessons_lib.exercises.bank.hw4 import (
     MARGIN,
     ROUNDING,
     best_first,
-    is_a_distribution,
     keep_only,
     random_probs,
 )
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import distributions, is_a_distribution
 
 
 def _probs_k_and_u(rng: np.random.Generator, size: int) -> Case:
@@ -96,6 +98,11 @@ EXERCISE = Exercise(
         *((_MANY_TIES, k, u) for k in (1, 3, 7, 12, 23, 35) for u in (0.36, 0.97)),
     ],
     random_case=_probs_k_and_u,
+    more_cases=lambda: [
+        *product(distributions(3, 4), [1, 2, 3], [0.1, 0.55, 0.9]),
+        (np.array([0.5 - 1e-9, 0.5 + 1e-9]), 1, 0.3),
+        (np.arange(1, 301) / 45_150, 290, 0.001),
+    ],
     hints=[
         "There are three steps: choose the survivors, make them add up to 1, and find whose "
         "stretch holds `u`.",

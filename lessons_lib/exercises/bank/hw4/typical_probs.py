@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -11,11 +12,12 @@ from lessons_lib.exercises.bank.hw4 import (
     MARGIN,
     ROUNDING,
     best_first,
-    is_a_distribution,
     keep_only,
     random_probs,
 )
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Case, Exercise, total_of
+from lessons_lib.exercises.inputs import distributions, is_a_distribution
 
 
 def _probs_and_mass(rng: np.random.Generator, size: int) -> Case:
@@ -109,6 +111,11 @@ EXERCISE = Exercise(
         *((np.arange(1, 25) / 300, mass) for mass in (0.205, 0.705)),
     ],
     random_case=_probs_and_mass,
+    more_cases=lambda: [
+        *product(distributions(3, 8), [0.3, 0.8]),
+        (np.array([1 - 5e-6, 3e-6, 2e-6]), 1 - 3.5e-6),
+        (np.arange(1, 301) / 45_150, 0.9001),
+    ],
     hints=[
         "This is top-p with the tokens in another order. Work out that order first, and "
         "compare it with the table.",
@@ -181,4 +188,5 @@ EXERCISE = Exercise(
     allows=lambda probs, mass: (
         is_a_distribution(probs) and 0 < mass < 1 and _is_clear_cut(probs, mass)
     ),
+    agree=same_however_small,
 )

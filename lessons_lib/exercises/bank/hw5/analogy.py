@@ -1,11 +1,13 @@
 """Exercise 3: analogies."""
 
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import SCALES, waves
 
 
 def _units(table: Floats) -> Any:
@@ -122,6 +124,14 @@ EXERCISE = Exercise(
         (np.sin(np.arange(60.0) ** 2).reshape(20, 3).round(2), 7, 19, 2),
     ],
     random_case=_table_and_question,
+    more_cases=lambda: [
+        *((waves(6, 3), *given) for given in permutations(range(4), 3)),
+        *(
+            (waves(6, 3) * np.roll([[scale], *[[1]] * 5], row), 0, 1, 2)
+            for scale in SCALES
+            for row in range(6)
+        ),
+    ],
     hints=[
         "There are three steps: make the query, score every row against it, pick a row.",
         "Scale the whole table once. Dot products with its rows are then in the same order as "

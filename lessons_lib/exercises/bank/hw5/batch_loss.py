@@ -10,6 +10,7 @@ import numpy as np
 from lessons_lib._arrays import Floats, Integers
 from lessons_lib.exercises.bank.hw5 import IGNORE
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows, waves
 
 
 def _logits_and_targets(rng: np.random.Generator, size: int) -> Case:
@@ -87,6 +88,14 @@ EXERCISE = Exercise(
         (np.zeros((2, 2, 3)), np.full((2, 2), IGNORE)),
     ],
     random_case=_logits_and_targets,
+    more_cases=lambda: [
+        *(
+            (3 * waves(2, 2, 3), np.reshape(targets, (2, 2)))
+            for targets in rows([IGNORE, 0, 2], 4, 4)[::2]
+        ),
+        (waves(1, 2, 120), np.array([[20, IGNORE]])),
+        (9 * waves(2, 150, 2), np.ones((2, 150), dtype=int)),
+    ],
     hints=[
         "Forget the batch at first. What is the surprise at one place, from its logits?",
         "Indexing with an array of booleans picks out the real places, and flattens the batch "

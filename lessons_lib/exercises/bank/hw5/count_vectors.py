@@ -10,6 +10,7 @@ import numpy as np
 from lessons_lib._arrays import Floats
 from lessons_lib.exercises.bank.hw5 import Rows
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 
 def _documents_size_and_reach(rng: np.random.Generator, size: int) -> Case:
@@ -90,6 +91,10 @@ EXERCISE = Exercise(
         ([[0] * 50 + [1, 2]], 3, 3),
     ],
     random_case=_documents_size_and_reach,
+    more_cases=lambda: [
+        *(([ids, [2, 0]], 3, reach) for ids in rows(range(3), 3, 1) for reach in (1, 2)),
+        ([[0, 1] * 140 + [2, 2]], 3, 1),
+    ],
     hints=[
         "Build `counts` first, and compare it with the picture. It must equal its transpose.",
         "Near the ends of a document there are fewer neighbours. Take care: a negative index "

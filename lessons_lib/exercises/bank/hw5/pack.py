@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.exercises.bank.hw5 import Rows
 from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.inputs import rows
 
 
 def _lengths_and_capacity(rng: np.random.Generator, size: int) -> Case:
@@ -99,6 +100,9 @@ EXERCISE = Exercise(
         ([5, 2] * 17, 7),
     ],
     random_case=_lengths_and_capacity,
+    more_cases=lambda: [
+        *product(rows([1, 2, 3], 4, 3), [4]),
+    ],
     hints=[
         "Sort the documents' numbers, not the lengths themselves, or you lose which is which.",
         "Beside the rows, keep a list of the room left in each. For each document, first find "

@@ -1,11 +1,12 @@
 """Exercise 1: padding a batch."""
 
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 
 from lessons_lib.exercises.bank.hw5 import IGNORE, Rows
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 
 def _documents_and_pad_id(rng: np.random.Generator, size: int) -> Case:
@@ -61,6 +62,10 @@ EXERCISE = Exercise(
         ([[9, 1], list(range(40))], 7),
     ],
     random_case=_documents_and_pad_id,
+    more_cases=lambda: [
+        *product(rows([[0, 1], [1, 0, 0], [2, 1, 2, 1]], 3, 1), [0, 1]),
+        ([[2**24 + 1, 2**24 + 3, 1], [5, 6]], 2**24 + 1),
+    ],
     hints=[
         "Start with one document and no padding. What are its input and its target?",
         "Every row must be as long as the longest input. How many places does each one lack?",

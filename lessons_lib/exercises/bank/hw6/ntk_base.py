@@ -1,5 +1,7 @@
 """Exercise 1: the base for a longer context."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
@@ -28,6 +30,7 @@ EXERCISE = Exercise(
         (2.5, 10, 1000.0),
     ],
     random_case=_base_dim_and_scale,
+    more_cases=lambda: product([2.0, 10_000, 1e9], [4, 6, 256], [1, 1.001, 8, 1e6]),
     hints=[
         "The pairs are numbered from 0. What is the number of the last, and so its speed?",
         "Write an equation: the last pair's speed under the new base equals its speed under "

@@ -1,12 +1,15 @@
 """Exercise 2: the bias for packed documents."""
 
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from lessons_lib._arrays import Floats
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import SCALES, rows
 from lessons_lib.positions import relative_offsets
 
 
@@ -44,6 +47,10 @@ EXERCISE = Exercise(
         ([14, 2], 1000.0),
     ],
     random_case=_lengths_and_slope,
+    more_cases=lambda: [
+        *product(rows([1, 2, 3], 3, 1), [0.3]),
+        *(([3, 1], scale) for scale in SCALES),
+    ],
     hints=[
         "Take one query and one key. Which two things must be true for the key to be seen?",
         "It helps to have, for each position, the number of the document that it is in.",
@@ -106,4 +113,5 @@ EXERCISE = Exercise(
         "`slope` is not a whole number": lambda lengths, slope: slope % 1,
     },
     allows=lambda lengths, slope: min(lengths) > 0 and slope > 0,
+    agree=same_however_small,
 )

@@ -1,6 +1,7 @@
 """Exercise 3: the matrix that moves every position."""
 
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,7 @@ EXERCISE = Exercise(
         (-100, 10),
     ],
     random_case=_offset_and_dim,
+    more_cases=lambda: [*product(range(-4, 5), [2, 4, 6]), (70_001, 6), (1, 64)],
     hints=[
         "Start with `dim = 2`. Which 2 × 2 matrix takes the row (sin a, cos a) to the row "
         "(sin(a + b), cos(a + b))?",

@@ -1,11 +1,14 @@
 """Exercise 4: weights for the other layout."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from lessons_lib._arrays import Floats
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import SCALES, waves
 
 
 def _weights_and_heads(rng: np.random.Generator, size: int) -> Case:
@@ -62,6 +65,13 @@ EXERCISE = Exercise(
         (np.array([[0.123456, 0.0, -5e4, 0.0, 7.0, 7.0, 1e-3, 2.0, 9.0, -1.0]]), 1),
     ],
     random_case=_weights_and_heads,
+    more_cases=lambda: [
+        *(
+            (waves(n, heads * width), heads)
+            for n, heads, width in product([1, 2, 6], [1, 2, 3], [2, 4, 6, 8])
+        ),
+        *((waves(2, 6) * scale, 1) for scale in SCALES),
+    ],
     hints=[
         "Column j of `w` makes dimension j of the query. So to move a dimension, move its column.",
         "Take one head. Where are the two members of pair i in the interleaved layout, and "
@@ -109,4 +119,5 @@ EXERCISE = Exercise(
     allows=lambda w, n_heads: (
         w.ndim == 2 and w.size > 0 and n_heads > 0 and w.shape[1] % (2 * n_heads) == 0
     ),
+    agree=same_however_small,
 )

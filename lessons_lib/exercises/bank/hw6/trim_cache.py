@@ -1,13 +1,14 @@
 """Exercise 5: trimming a cache of turned keys."""
 
-import math
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import SCALES, waves
 from lessons_lib.positions import Layout, rope
 
 
@@ -58,12 +59,6 @@ def _both_ends(keys: Floats, n_first: int, n_last: int, base: float, *, tail: Fl
     return np.concatenate([keys[..., :n_first, :], turned], axis=-2)
 
 
-def _waves(*shape: int) -> Floats:
-    """Keys that all differ."""
-    keys: Floats = np.sin(np.arange(1.0, math.prod(shape) + 1) ** 2).reshape(shape).round(2)
-    return keys
-
-
 def _lengths(keys: Any) -> Any:
     return np.linalg.norm(keys, axis=-1)
 
@@ -94,20 +89,24 @@ EXERCISE = Exercise(
         (np.eye(2), 1, 2, 100.0),
         (np.eye(2), 0, 1, 100.0),
         (np.arange(12.0).reshape(2, 3, 2), 1, 1, 100.0),
-        (_waves(1, 2), 1, 0, 100.0),
-        (_waves(3, 4), 1, 2, 100.0),
-        (_waves(3, 4), 5, 0, 100.0),
-        (_waves(3, 4), 0, 5, 100.0),
-        (_waves(3, 4), 2, 2, 100.0),
-        (_waves(5, 4), 2, 0, 100.0),
-        (_waves(5, 4), 0, 3, 10_000),
-        (_waves(8, 6), 3, 2, 500_000.0),
-        (_waves(1, 5, 4), 1, 2, 100.0),
-        (_waves(4, 4, 4), 1, 2, 10.0),
-        (_waves(5, 2, 2), 2, 1, 100.0),
-        (_waves(70, 4), 2, 3, 100.0),
+        (waves(1, 2), 1, 0, 100.0),
+        (waves(3, 4), 1, 2, 100.0),
+        (waves(3, 4), 5, 0, 100.0),
+        (waves(3, 4), 0, 5, 100.0),
+        (waves(3, 4), 2, 2, 100.0),
+        (waves(5, 4), 2, 0, 100.0),
+        (waves(5, 4), 0, 3, 10_000),
+        (waves(8, 6), 3, 2, 500_000.0),
+        (waves(1, 5, 4), 1, 2, 100.0),
+        (waves(4, 4, 4), 1, 2, 10.0),
+        (waves(5, 2, 2), 2, 1, 100.0),
+        (waves(70, 4), 2, 3, 100.0),
     ],
     random_case=_cache_and_limits,
+    more_cases=lambda: [
+        *product([waves(4, 4), waves(3, 2, 2), waves(2, 5, 6)], range(4), range(4), [100.0]),
+        *((waves(4, 2) * scale, 1, 1, 100.0) for scale in SCALES),
+    ],
     hints=[
         "List the old positions of the keys that stay. Beside each, write its new position.",
         "Turns add up: a key turned by 7 steps and then by -3 is the key turned by 4. `rope` "

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,21 @@ Probabilities = dict[str, float]
 BANANA = {"바": 0.1, "나": 0.2, "바나": 0.3, "나나": 0.25, "바나나": 0.05, "귤": 0.1}
 RUNS = {"a": 0.5, "aa": 0.3, "aaa": 0.2}  # a long run has very many cuts
 LONG_PIECE = {"a": 0.25, "b": 0.25, "ab" * 10: 0.5}
+OVERLAPPING = {"a": 0.11, "b": 0.07, "ab": 0.29, "ba": 0.17, "aa": 0.13, "aba": 0.23}
+RARE = {"a": 1e-4, "b": 2e-4, "ab": 7e-9, "c": 1 - 3e-4 - 7e-9}  # 60 letters have about 1e-230
+
+
+def all_merges(tokens: list[bytes], count: int) -> list[list[Pair]]:
+    """Every list of `count` merges that starts from `tokens`."""
+
+    def longer(merges: list[Pair]) -> list[list[Pair]]:
+        parts = dict.fromkeys([*tokens, *made_by(merges)])
+        return [[*merges, pair] for pair in product(parts, parts) if pair not in merges]
+
+    lists: list[list[Pair]] = [[]]
+    for _ in range(count):
+        lists = [each for merges in lists for each in longer(merges)]
+    return lists
 
 
 def merges_of(written: str) -> list[Pair]:

@@ -1,6 +1,8 @@
 """Exercise 1: the tokens that their own bytes do not encode to."""
 
-from lessons_lib.exercises.bank.hw7 import are_merges, made_by, merges_of, random_merges
+from itertools import product
+
+from lessons_lib.exercises.bank.hw7 import all_merges, are_merges, made_by, merges_of, random_merges
 from lessons_lib.exercises.exercise import Exercise
 from lessons_lib.tokenization.merging import Pair, merge_by_rank
 
@@ -30,6 +32,13 @@ EXERCISE = Exercise(
         ([],),
     ],
     random_case=lambda rng, size: (random_merges(rng, size + 1),),
+    more_cases=lambda: [
+        *product(all_merges([b"a"], 4)),
+        *product(all_merges([b"a", b"b"], 2)),
+        (merges_of("b+c a+b ab+c abc+d a+bc"),),
+        (merges_of("a+b b+c a+bc abc+d c+d ab+c"),),
+        ([(b"\xeb", b"\xb4"), (b"\0", b"\xeb"), (b"\0\xeb", b"\xb4")],),
+    ],
     hints=[
         "`merge_by_rank` needs a dict from each pair to its place in `merges`.",
         "Encode the bytes of each token, `left + right`, with all the merges. A live token comes "

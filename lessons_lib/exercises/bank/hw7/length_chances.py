@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
@@ -10,13 +11,17 @@ from lessons_lib.exercises.bank.hw7 import (
     BANANA,
     KINDS_OF_WORD,
     LONG_PIECE,
+    OVERLAPPING,
+    RARE,
     RUNS,
     Probabilities,
     can_spell,
     endings,
     word_and_model,
 )
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Effort, Exercise, length_of
+from lessons_lib.exercises.inputs import texts
 
 
 def _by_length(word: str, probabilities: Probabilities, join: Callable[..., Floats]) -> Floats:
@@ -37,6 +42,10 @@ def _length_chances(word: str, probabilities: Probabilities) -> list[float]:
     return _shares(_by_length(word, probabilities, np.sum))
 
 
+def _is_rare(word: str, probabilities: Probabilities) -> bool:
+    return bool(_by_length(word, probabilities, np.sum).sum() < 1e-6)
+
+
 EXERCISE = Exercise(
     solution=_length_chances,
     examples=[
@@ -48,6 +57,10 @@ EXERCISE = Exercise(
         ("ab" * 10, LONG_PIECE),
     ],
     random_case=word_and_model,
+    more_cases=lambda: [
+        *product(texts("ab", 4, 1), [OVERLAPPING]),
+        *product(["aab", "abab"], [RARE]),
+    ],
     hints=[
         "Lesson 14's forward sums keep one number for each position. Keep a list there instead: "
         "one sum for each number of tokens.",
@@ -78,12 +91,16 @@ EXERCISE = Exercise(
             tokens * chance for tokens, chance in enumerate(chances)
         ),
     },
-    features=KINDS_OF_WORD,
+    features={
+        **KINDS_OF_WORD,
+        "a word's probability is tiny, where adding a small number changes it": _is_rare,
+    },
     allows=lambda word, probabilities: can_spell([word], probabilities),
     effort=Effort(
-        cases=[("a" * 40, RUNS)],
+        cases=[("a" * 40, RUNS), ("aab" * 20, RARE)],
         max_steps=400_000,
         diagnosis="Your chances are right on short words, but 40 characters have billions of "
         "cuts. Do not list them: keep sums for each position.",
     ),
+    agree=same_however_small,
 )

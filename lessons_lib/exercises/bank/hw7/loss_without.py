@@ -8,6 +8,8 @@ import numpy as np
 from lessons_lib.exercises.bank.hw7 import (
     BANANA,
     LONG_PIECE,
+    OVERLAPPING,
+    RARE,
     RUNS,
     Probabilities,
     can_spell,
@@ -15,6 +17,7 @@ from lessons_lib.exercises.bank.hw7 import (
     word_and_model,
 )
 from lessons_lib.exercises.exercise import Case, Effort, Exercise
+from lessons_lib.exercises.inputs import texts
 
 Counts = dict[str, int]
 Join = Callable[[Iterable[float]], float]
@@ -69,6 +72,10 @@ EXERCISE = Exercise(
         ({}, _HALVES, "ab"),
     ],
     random_case=_text_model_and_piece,
+    more_cases=lambda: [
+        *(({word: 2}, OVERLAPPING, piece) for word in texts("ab", 4, 2) for piece in ("ab", "aba")),
+        *(({word: 1}, RARE, "ab") for word in ("aab", "abab")),
+    ],
     hints=[
         "Write a helper that gives a text's bits under any dict of probabilities, and call it "
         "twice.",
@@ -92,10 +99,12 @@ EXERCISE = Exercise(
             "You count each word once. Multiply its bits by its count."
         ),
     },
-    properties={
-        "Your result has the wrong sign.": lambda bits, *case: bits * _loss_without(*case) >= 0,
-    },
     features={
+        "a word's probability is tiny, where adding a small number changes it": (
+            lambda word_counts, probabilities, _: any(
+                _bits({word: 1}, probabilities) > 20 for word in word_counts
+            )
+        ),
         "a word does not hold the piece": lambda word_counts, probabilities, piece: any(
             piece not in word for word in word_counts
         ),
@@ -110,7 +119,7 @@ EXERCISE = Exercise(
         and piece in probabilities
     ),
     effort=Effort(
-        cases=[({"a" * 60: 1}, RUNS, "aaa")],
+        cases=[({"a" * 60: 1}, RUNS, "aaa"), ({"aab" * 20: 2, "b" * 60: 3}, RARE, "ab")],
         max_steps=400_000,
         diagnosis="Your result is right on short words, but 60 characters have too many cuts to "
         "list. Use forward sums.",

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from lessons_lib.exercises.bank.hw7 import (
     BANANA,
     KINDS_OF_WORD,
     LONG_PIECE,
+    OVERLAPPING,
+    RARE,
     RUNS,
     Probabilities,
     can_spell,
@@ -19,6 +21,7 @@ from lessons_lib.exercises.bank.hw7 import (
     word_and_model,
 )
 from lessons_lib.exercises.exercise import Case, Effort, Exercise, length_of
+from lessons_lib.exercises.inputs import texts
 
 Cut = list[str]
 Score = Callable[[Cut, Probabilities], float]
@@ -86,6 +89,11 @@ EXERCISE = Exercise(
         ("ab" * 10, LONG_PIECE, 2),
     ],
     random_case=_word_model_and_n,
+    more_cases=lambda: [
+        *product(texts("ab", 4, 3), [OVERLAPPING], [2, 4]),
+        *product(["aab", "abab"], [RARE], [1, 3]),
+        ("aaaaaaa", RUNS, 50),
+    ],
     hints=[
         "Viterbi's algorithm keeps the best way to reach each position. How many ways must you "
         "keep there, to be sure of the n best at the end?",
@@ -128,7 +136,7 @@ EXERCISE = Exercise(
     allows=lambda word, probabilities, n: can_spell([word], probabilities) and n > 0,
     accepts=_are_as_likely,
     effort=Effort(
-        cases=[("a" * 40, RUNS, 3)],
+        cases=[("a" * 40, RUNS, 3), ("aab" * 20, RARE, 2)],
         max_steps=400_000,
         diagnosis="Your cuts are right on short words, but 40 characters have billions of them. "
         "Keep only the n best at each position.",

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from lessons_lib.exercises.bank.hw7 import are_merges, made_by, merges_of, random_merges
+from lessons_lib.exercises.bank.hw7 import all_merges, are_merges, made_by, merges_of, random_merges
 from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.inputs import subsets
 from lessons_lib.tokenization.merging import Pair
 
 
@@ -50,6 +51,11 @@ EXERCISE = Exercise(
         ([], {b"a"}),
     ],
     random_case=_merges_and_wanted,
+    more_cases=lambda: [
+        *((_LOWER, set(wanted)) for wanted in subsets(made_by(_LOWER))),
+        *((merges, {b"".join(merges[-1])}) for merges in all_merges([b"a"], 3)),
+        ([(b"a" * n, b"a") for n in range(1, 60)], {b"a" * 58}),
+    ],
     hints=[
         "A wanted token needs its own merge. That merge needs its two parts, and they need theirs.",
         "A part is always made before it is used. Go through the merges from the last to the "

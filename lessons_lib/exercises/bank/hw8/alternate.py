@@ -4,7 +4,8 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.exercise import IS_NEW, Case, Exercise, length_of, new_result
+from lessons_lib.exercises.inputs import rows
 
 Messages = list[dict[str, str]]
 ROLES = ["system", "user", "assistant"]
@@ -54,6 +55,13 @@ EXERCISE = Exercise(
         ([],),
     ],
     random_case=_random_chat,
+    more_cases=lambda: [
+        *(
+            (_chat(*(f"{role}:{i}" for i, role in enumerate(roles))),)
+            for roles in rows(ROLES, 3, 1)
+        ),
+        *((_chat(*turns),) for turns in rows(["system:", "user:\n\n", "assistant:a"], 3, 2)),
+    ],
     hints=[
         "Build a new list. For each message, settle its role first, and then compare that with "
         "the role of the last message in your list.",
@@ -71,6 +79,7 @@ EXERCISE = Exercise(
         "first message. A system message may stand anywhere.",
     },
     properties={
+        **IS_NEW,
         "A system message is left.": lambda result, _: all(m["role"] != "system" for m in result),
         "Two of your messages in a row have the same role.": lambda result, _: all(
             first["role"] != second["role"] for first, second in pairwise(result)
@@ -86,4 +95,5 @@ EXERCISE = Exercise(
     allows=lambda messages: all(
         set(message) == {"role", "content"} and message["role"] in ROLES for message in messages
     ),
+    observe=new_result,
 )

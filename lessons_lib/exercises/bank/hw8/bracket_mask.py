@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.inputs import HUGE, texts
 
 TOKENS = ["a", "(", ")", "]", "])", "[]", "[[", ")("]
 ROOMY = 9999  # a limit that no input comes near
@@ -68,6 +69,15 @@ EXERCISE = Exercise(
         ([], "(", 2),
     ],
     random_case=_random_case,
+    more_cases=lambda: [
+        *(
+            (texts("([)]a", 2, 1), written, limit)
+            for written in ("", "(", "([", "[()")
+            for limit in range(2, 8)
+        ),
+        (texts("(){}", 3, 3), "{", 6),
+        (["(", "a", ")"], "(", HUGE),
+    ],
     hints=[
         "Keep a stack of the brackets that are open. A closing bracket must match the top one.",
         "Once a text has passed, its shortest ending is one character for each bracket on the "

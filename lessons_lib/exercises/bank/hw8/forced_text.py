@@ -1,8 +1,11 @@
 """Exercise 2: skipping ahead through the text that an automaton forces."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 Moves = list[dict[str, int]]
 
@@ -73,6 +76,12 @@ EXERCISE = Exercise(
         (LONG, [40], 0),
     ],
     random_case=_random_automaton,
+    more_cases=lambda: [
+        *product(
+            rows([{}, {"a": 1}, {"a": 0}, {"a": 0, "b": 1}], 2, 2), [[0], [1], [0, 1]], [0, 1]
+        ),
+        ([*({"a": state + 1} for state in range(300)), {}], [300, 290], 0),
+    ],
     hints=[
         "Count the choices in a state: one for each move, and one more if the text may end there.",
         "Loop for as long as the state has exactly one move and is not in `accepting`. "

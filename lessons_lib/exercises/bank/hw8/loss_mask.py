@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.inputs import rows
 
 START, END, LINE_END, USER = 1, 2, 3, 4
 HEADER = [START, 5, LINE_END]
@@ -69,6 +70,16 @@ EXERCISE = Exercise(
         ([], HEADER, END),
     ],
     random_case=_random_conversation,
+    more_cases=lambda: [
+        *(([*REPLY, *QUESTION, *REPLY][:end], HEADER, END) for end in range(20)),
+        *(
+            ([*header, *inside, END, *header, 5], header, END)
+            for header in ([1, 5], [1, 5, 5])
+            for inside in rows([0, 5], 2)
+        ),
+        ([11, 5, 3, 7, 1, 5, 33, 7, 2, 1, 55, 3, 7, 2], HEADER, END),
+        ([700, 5, 7, 701, 7, 700, 6, 701], [700, 5], 701),
+    ],
     hints=[
         "Go through the ids with one flag: am I inside a reply? Note the flag for each id first, "
         "and only then let that id change it.",

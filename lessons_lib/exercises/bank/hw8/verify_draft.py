@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from lessons_lib._arrays import Floats
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 Verdict = tuple[list[int], Floats]
 
@@ -86,6 +88,20 @@ EXERCISE = Exercise(
         ([0, 1, 1, 2], SMALL[[0, 1, 1, 0]], LARGE[[0, 1, 2, 1, 0]], [0.5, 0.2, 0.3, 0.1]),
     ],
     random_case=_random_case,
+    more_cases=lambda: [
+        *(
+            (draft, SMALL, LARGE, us)
+            for draft in rows(range(3), 2, 2)
+            for us in rows([0.3, 0.8], 2, 2)
+        ),
+        ([1], np.array([[1.0, 2e-30]]), np.array([[1.0, 1e-30], [1.0, 1e-20]]), [0.3]),
+        (
+            [0],
+            np.array([[4e-9, 0.5, 0.5 - 4e-9]]),
+            np.array([[0, 0.5 + 1e-9, 0.5 - 1e-9], LARGE[0]]),
+            [0.5],
+        ),
+    ],
     hints=[
         "Row `i` of each table belongs to `draft[i]`. Return from inside the loop at the first "
         "rejection.",
@@ -127,4 +143,5 @@ EXERCISE = Exercise(
         "the draft has several tokens": lambda draft, *_: len(draft) > 1,
     },
     allows=_is_well_formed,
+    agree=same_however_small,
 )

@@ -1,10 +1,12 @@
 """Exercise 5: the angles that dynamic NTK scaling leaves in a KV cache."""
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
 from lessons_lib._arrays import Floats
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Case, Exercise, shape_of
 from lessons_lib.positions.scaling_plain import ntk_speeds
 
@@ -36,6 +38,10 @@ EXERCISE = Exercise(
         (np.array([2, 1, 0.5, 0.25, 0.125]), 1, 3),
     ],
     random_case=_speeds_and_lengths,
+    more_cases=lambda: [
+        *product([0.3 ** np.arange(pairs) for pairs in (2, 3, 5)], [1, 2, 4], [1, 2, 3, 5]),
+        (np.array([3.0, 0.2, 1e-12]), 7, 100),
+    ],
     hints=[
         "Make one row at a time. When the token at position `p` arrives, the text is `p + 1` long.",
         "That row's factor is `max(1, (p + 1) / trained_length)`. Pair `i` is slowed by the factor "
@@ -74,4 +80,5 @@ EXERCISE = Exercise(
     allows=lambda speeds, trained_length, n: (
         len(speeds) >= 2 and min(trained_length, n, *speeds) > 0
     ),
+    agree=same_however_small,
 )

@@ -10,7 +10,9 @@ from lessons_lib.exercises.bank.hw9 import (
     random_arrays,
     shapes_of,
 )
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import SCALES, waves
 
 
 def _length(slopes: Arrays) -> float:
@@ -55,6 +57,15 @@ EXERCISE = Exercise(
         (arrays(a=[1e6, -2e6]), 3.0),
     ],
     random_case=lambda rng, size: (random_arrays(rng, size), float(rng.choice([0.5, 2, 4]))),
+    more_cases=lambda: [
+        *(
+            (arrays(a=[3 * scale], b=[-4 * scale]), share * scale)
+            for scale in SCALES
+            for share in (1, 4.999, 5.001)
+        ),
+        (arrays(a=waves(3, 3), b=waves(2, 3, 2), c=2.0), 1.0),
+        (arrays(a=[1e100, 1.0]), 1.0),
+    ],
     hints=[
         "First find one number for the whole dictionary: add up `np.sum(slope * slope)` over its "
         "values, and take the square root.",
@@ -81,4 +92,5 @@ EXERCISE = Exercise(
         "there are several arrays": lambda slopes, limit: len(slopes) > 1,
     },
     allows=lambda slopes, limit: flattened(slopes).size and limit > 0,
+    agree=same_however_small,
 )

@@ -14,6 +14,7 @@ from lessons_lib.exercises.bank.hw9 import (
     shapes_of,
 )
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import waves
 
 Loss = Callable[[Arrays], float]
 
@@ -77,6 +78,13 @@ EXERCISE = Exercise(
         (_ToyLoss(3), arrays(a=[[[0, 1]], [[2, -1]]]), 1e-4),
     ],
     random_case=_loss_weights_and_nudge,
+    more_cases=lambda: [
+        *(
+            (_ToyLoss(3, coupled=True), arrays(a=waves(*shape), b=[0.1]), 0.3)
+            for shape in [(), (1, 3), (3, 1), (2, 2), (2, 3, 2)]
+        ),
+        (_ToyLoss(2), arrays(a=[1e-4, -3e-4]), 1e-9),
+    ],
     hints=[
         "`np.ndindex(array.shape)` visits every index of an array, whatever its shape.",
         "For each index, copy the array, change that one number, and call `loss` on a dictionary "

@@ -1,6 +1,7 @@
 """Exercise 1: a learning rate that warms up, then decays."""
 
 import math
+from itertools import product
 
 import numpy as np
 
@@ -47,6 +48,10 @@ EXERCISE = Exercise(
         (700, 0.03, 100, 1000),
     ],
     random_case=_step_and_schedule,
+    more_cases=lambda: [
+        *product(range(8), [0.5], range(4), [1, 4, 5]),
+        *((step, 3e-7, 2000, 600_000) for step in (1, 2000, 300_001, 590_000, 10**7)),
+    ],
     hints=[
         "There are three stretches: before `warmup`, from there to `total`, and after it.",
         "In the second, work out the share of the decay that is done: 0 at `warmup`, 1 at `total`.",

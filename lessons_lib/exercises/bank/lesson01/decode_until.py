@@ -1,11 +1,12 @@
 """Exercise 1: decoding up to the end token."""
 
-from itertools import takewhile
+from itertools import product, takewhile
 
 import numpy as np
 
 from lessons_lib.exercises.bank.lesson01 import are_ids, tokens_and_ids
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 
 def _with_end_id(rng: np.random.Generator, size: int) -> Case:
@@ -54,6 +55,10 @@ EXERCISE = Exercise(
         (["<end>", "ab", "c"], [1, 2] * 150, 0),
     ],
     random_case=_with_end_id,
+    more_cases=lambda: [
+        *product([["a", " b", "<end>"]], rows(range(3), 3), [0, 2]),
+        ([*map(str, range(300))], [298, 0, 299, 7, 299], 299),
+    ],
     hints=[
         "Go through the ids in order, adding each one's token to the text.",
         "Compare each id with `end_id` before you add its token. `break` leaves a loop.",

@@ -1,8 +1,11 @@
 """Exercise 3: one id for each word."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.inputs import texts
 
 
 def _words_and_text(rng: np.random.Generator, size: int) -> Case:
@@ -42,6 +45,11 @@ EXERCISE = Exercise(
         (["<unk>"], "a"),
     ],
     random_case=_words_and_text,
+    more_cases=lambda: [
+        *product([["<unk>", "ab", "a"]], texts("ab \n", 3)),
+        (["<unk>", "a", "\u00e9"], "a\u3000a\u00a0a\x0ba\x0ca\re\u0301 \u00e9"),
+        (["<unk>", *map(str, range(300))], "299 300 0 " * 100),
+    ],
     hints=[
         "`text.split()` gives the words. You need a way from a word back to its index.",
         "Build a dict from token to id with `enumerate`. Its `get` method takes a default.",

@@ -1,9 +1,10 @@
 """Exercise 2: where each token lies in the text."""
 
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 from lessons_lib.exercises.bank.lesson01 import are_ids, tokens_and_ids
 from lessons_lib.exercises.exercise import Exercise, length_of
+from lessons_lib.exercises.inputs import rows
 
 
 def _token_spans(tokens: list[str], ids: list[int]) -> list[tuple[int, int]]:
@@ -31,6 +32,10 @@ EXERCISE = Exercise(
         (["<end>", "internationalisation"], [1, 0, 1]),
     ],
     random_case=tokens_and_ids,
+    more_cases=lambda: [
+        *product([["a", "aa", "e\u0301 "]], rows(range(3), 3)),
+        (["<0x41>", "▁a", "##b", "Ġ"], [0, 1, 2, 3] * 75),
+    ],
     hints=[
         "Each token starts where the one before it ended.",
         "Keep a running position. A token's end is its start plus its length.",

@@ -1,5 +1,7 @@
 """Exercise 2: every token that begins a text."""
 
+from itertools import product
+
 from lessons_lib.exercises.bank.lesson02 import (
     LONG,
     are_distinct,
@@ -10,6 +12,7 @@ from lessons_lib.exercises.bank.lesson02 import (
     walk,
 )
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import subsets
 from lessons_lib.tokenization.trie import TrieNode
 
 
@@ -34,6 +37,11 @@ EXERCISE = Exercise(
         ([LONG, LONG[:5]], LONG + "!"),
     ],
     random_case=tokens_and_word,
+    more_cases=lambda: [
+        *product(subsets(["ab", "a", "aba", "b"]), ["a", "ab", "aa", "aba", "abb", "abab"]),
+        (["a" * n for n in (120, 1, 40, 119, 121)], "a" * 120),
+        (["\u00e9", "e\u0301", "e"], "e\u0301"),
+    ],
     hints=[
         "It is the same walk as `longest_match`.",
         "Where `longest_match` replaces what it remembers, add to a list.",

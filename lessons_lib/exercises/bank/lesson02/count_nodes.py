@@ -1,7 +1,10 @@
 """Exercise 3: the size of a trie."""
 
+from itertools import product
+
 from lessons_lib.exercises.bank.lesson02 import LONG, beginnings, begins_another, random_tokens
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import subsets
 
 
 def _repeats_a_character_at_a_depth(tokens: list[str]) -> bool:
@@ -22,6 +25,10 @@ EXERCISE = Exercise(
         ([LONG, LONG[:12] + "s"],),
     ],
     random_case=lambda rng, size: (random_tokens(rng, size),),
+    more_cases=lambda: [
+        *product(subsets(["ab", "a", "bab", "aab", "b", "aba"])),
+        (["ab" * 60, "ab" * 59 + "b", "$", "a$", "a#", "\0"],),
+    ],
     hints=[
         "The way from the root to a node spells something. How is it related to the tokens?",
         "There is a node for each different beginning of a token. A set drops the repeats.",

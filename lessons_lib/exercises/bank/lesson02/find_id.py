@@ -1,5 +1,7 @@
 """Exercise 1: looking a word up in a trie."""
 
+from itertools import product
+
 from lessons_lib.exercises.bank.lesson02 import (
     LONG,
     are_distinct,
@@ -12,6 +14,7 @@ from lessons_lib.exercises.bank.lesson02 import (
     walk,
 )
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import subsets
 from lessons_lib.tokenization.trie import TrieNode
 
 
@@ -45,6 +48,11 @@ EXERCISE = Exercise(
         ([LONG[:5], LONG], LONG),
     ],
     random_case=tokens_and_word,
+    more_cases=lambda: [
+        *product(subsets(["ab", "a", "aba", "b"]), ["a", "ab", "aa", "aba", "abb", "abab"]),
+        (["ab" * 60, "ab" * 59, "e\u0301🐇"], "ab" * 60),
+        (["\u00e9", "e\u0301", "e"], "e\u0301"),
+    ],
     hints=[
         "Start at the root, and for each character move to `node.children[character]`.",
         "There are two ways to miss: a branch is not there, or the last node ends no token.",

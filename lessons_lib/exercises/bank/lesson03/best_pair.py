@@ -4,6 +4,7 @@ from collections import Counter
 
 from lessons_lib.exercises.bank.lesson03 import Pair, Words, has_long_symbols, random_words
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import rows, texts
 from lessons_lib.tokenization.training_plain import count_pairs
 
 
@@ -57,6 +58,10 @@ EXERCISE = Exercise(
         ({("a", "b"): 1, ("Z", "b"): 1},),
     ],
     random_case=lambda rng, size: (random_words(rng, size),),
+    more_cases=lambda: [
+        *(({tuple(word): 1, ("b", "a"): 1},) for word in texts("ab", 5, 1)),
+        *(({tuple(word): 1},) for word in rows(["a", "ab", "b"], 3, 3)),
+    ],
     hints=[
         "`zip(word, word[1:])` gives a word's pairs. Each counts as often as the word occurs.",
         "Tuples compare item by item, so the greatest `(count, pair)` settles ties too. "

@@ -1,9 +1,12 @@
 """Exercise 2: what one merge saves."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.bank.lesson03 import Pair, Words, has_long_symbols, random_words
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import texts
 from lessons_lib.tokenization.training_plain import count_pairs, merge_pair
 
 
@@ -43,6 +46,10 @@ EXERCISE = Exercise(
         ({("ca", "b"): 1, ("a", "bc"): 2}, ("a", "b")),
     ],
     random_case=_words_and_pair,
+    more_cases=lambda: [
+        *product([{tuple(word): 3} for word in texts("ab", 5, 1)], [("a", "a"), ("a", "b")]),
+        ({("a", "b") * 150: 2, ("ab",): 7}, ("a", "b")),
+    ],
     hints=[
         "Each join turns two tokens into one. How many joins fit into `z z z`?",
         "Compare a word's length before and after `merge_pair`, and weigh by its count.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from lessons_lib.exercises.bank.lesson03 import Pair, random_words
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import texts
 from lessons_lib.tokenization.subwords import apply_merges
 from lessons_lib.tokenization.training_plain import merge_steps
 
@@ -40,6 +41,8 @@ def _needs_a_second_split(tokens: list[str], merges: list[Pair], keep: int) -> b
     return any(_were_made(parts, merges[keep:]))
 
 
+CHAIN = [("a", "b"), ("a", "a"), ("ab", "a"), ("b", "ab")]
+
 EXERCISE = Exercise(
     solution=_undo_merges,
     examples=[
@@ -54,6 +57,11 @@ EXERCISE = Exercise(
         ([" 봄비", "."], [("봄", "비"), (" ", "봄비")], 1),
     ],
     random_case=_tokens_merges_and_keep,
+    more_cases=lambda: (
+        (list(apply_merges(word, CHAIN)), CHAIN, keep)
+        for word in texts("ab", 4, 3)
+        for keep in range(4)
+    ),
     hints=[
         "To undo `(left, right)`, put those two in place of each token `left + right`.",
         "The merges to undo are `merges[keep:]`. Which of them must be undone first?",

@@ -32,6 +32,11 @@ EXERCISE = Exercise(
         (b"\xb4\x84 a\n",),
     ],
     random_case=_some_utf8,
+    more_cases=lambda: [
+        *((bytes([byte]),) for byte in range(2, 0xF5, 4)),
+        *((EVERY_START[start:][:n],) for start in range(20) for n in (2, 3, 5)),
+        ("봄".encode() * 300,),
+    ],
     hints=[
         "A loop over `bytes` gives numbers. Which numbers can never start a character?",
         "Continuation bytes run from `0x80` to `0xBF`, both included. Count all the others.",

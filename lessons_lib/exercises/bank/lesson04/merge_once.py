@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import HUGE, rows
 from lessons_lib.tokenization.training_plain import merge_pair
 
 Ranks = dict[tuple[bytes, bytes], int]
@@ -80,6 +81,11 @@ EXERCISE = Exercise(
         ([b"\xeb", b"\xb4", b"\x84"], {(b"\xb4", b"\x84"): 1, (b"\xeb", b"\xb4\x84"): 2}),
     ],
     random_case=_parts_and_ranks,
+    more_cases=lambda: [
+        *product(rows([b"a", b"b"], 5), [{(b"b", b"a"): 2, (b"a", b"a"): 0, (b"a", b"b"): 1}]),
+        ([b"x", b"y", b"z"], {(b"x", b"y"): HUGE, (b"y", b"z"): HUGE - 1}),
+        ([b"x"] * 300 + [b"y", b"z"], XYZ),
+    ],
     hints=[
         "List `(rank, position)` for each pair of neighbours that is in `ranks`.",
         "The least of those tuples has the lowest rank and, among equals, is the leftmost.",

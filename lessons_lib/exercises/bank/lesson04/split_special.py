@@ -1,10 +1,12 @@
 """Exercise 3: cutting a text at a special token."""
 
 import re
+from itertools import product
 
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import texts
 
 
 def _text_and_special(rng: np.random.Generator, size: int) -> Case:
@@ -37,6 +39,7 @@ EXERCISE = Exercise(
         ("<s>a" * 12, "<s>"),
     ],
     random_case=_text_and_special,
+    more_cases=lambda: [*product(texts("ab", 5), ["aa", "aba"]), ("a\0<s> \n<s>" * 100, "<s>")],
     hints=[
         "`text.split(special)` gives what lies between the special tokens.",
         "Put `special` back between each two parts, and only then drop the empty strings.",

@@ -29,6 +29,9 @@ EXERCISE = Exercise(
         ("".join(map(chr, range(0xB098, 0xB098 + 15))),),
     ],
     random_case=_a_noun,
+    more_cases=lambda: (
+        (chr(code),) for code in [*range(0xAC00, 0xAC00 + 57), *range(0xD7A3 - 28, 0xD7A4)]
+    ),
     hints=[
         "Only the last syllable matters. Its number is `ord(syllable) - 0xAC00`.",
         "That number's remainder by 28 is the final, and 0 means that there is none.",

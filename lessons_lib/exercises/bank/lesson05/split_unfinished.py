@@ -5,6 +5,7 @@ import codecs
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import texts
 
 EDGES = "\x7f\x80\u07ff\u0800\ufffd\U00010000\U0010ffff"  # of each length in UTF-8
 
@@ -47,6 +48,14 @@ EXERCISE = Exercise(
         ("봄봄".encode()[:4],),
     ],
     random_case=_a_beginning,
+    more_cases=lambda: [
+        *(
+            (text.encode()[:end],)
+            for text in texts("a\u00e9\ufeff🍎", 2, 2)
+            for end in (-1, -2, -3, None)
+        ),
+        ("e\u0301\0".encode() * 100 + b"\xed\x9f",),
+    ],
     hints=[
         "At most three bytes are left over. `bytes.decode` raises `UnicodeDecodeError` if the "
         "last character is unfinished.",

@@ -1,8 +1,11 @@
 """Exercise 3: the characters that need an unseen byte."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import texts
 
 
 def _two_texts(rng: np.random.Generator, size: int) -> Case:
@@ -43,6 +46,7 @@ EXERCISE = Exercise(
         ("봄", "ô"),
     ],
     random_case=_two_texts,
+    more_cases=lambda: product(texts("\u00e9Āĩ\0", 2), ["À\u00e9ĩ", "\0ĩĩ", "e\u0301"]),
     hints=[
         "The alphabet is `set(training_text.encode())`.",
         "A character can be spelled only if every one of its own bytes is in that set.",

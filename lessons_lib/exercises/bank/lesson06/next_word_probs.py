@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 WORDS = ["the", "fox", "ate", "jam"]
 
@@ -39,6 +41,10 @@ EXERCISE = Exercise(
         ([], "fox"),
     ],
     random_case=_words_and_word,
+    more_cases=lambda: [
+        *product(rows(["a", "b", "ab"], 4), ["a"]),
+        (["a", "b"] * 150 + ["a", "c"], "a"),
+    ],
     hints=[
         "`zip(words, words[1:])` gives each word together with the one after it.",
         "Count the second word of each pair that begins with `word`. Then divide every count "

@@ -1,18 +1,19 @@
 """Exercise 3: the tokens that top-p keeps."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib._arrays import Floats
-from lessons_lib.exercises.bank.hw4 import is_a_distribution
 from lessons_lib.exercises.bank.lesson06 import random_probs
 from lessons_lib.exercises.exercise import Exercise
-from lessons_lib.sampling import next_token_probs
+from lessons_lib.exercises.inputs import distributions, is_a_distribution
 
 MANY_TIES = np.tile([1, 3, 2, 3, 1], 10) / 100  # enough to upset an unstable sort on any processor
 
 
 def _nucleus(probs: Floats, p: float) -> list[int]:
-    return np.flatnonzero(next_token_probs(np.log(probs), top_p=p)).tolist()
+    return _likeliest(probs, int(np.sum(_running_totals(probs) < p - 1e-7)) + 1)
 
 
 def _likeliest(probs: Floats, count: int) -> list[int]:
@@ -65,6 +66,12 @@ EXERCISE = Exercise(
     ],
     random_case=lambda rng, size: (random_probs(rng, size), int(rng.integers(1, 20)) / 20),
     agree=_same_ids,
+    more_cases=lambda: [
+        *product(distributions(3, 5), [0.2, 0.5, 0.8, 1.0]),
+        (np.array([0.5 - 1e-9, 0.5 + 1e-9]), 0.3),
+        (np.array([1e-9, 1 - 1e-9]), 1.0),
+        (np.arange(1, 301) / 45_150, 0.99),
+    ],
     hints=[
         "Visit the ids from the likeliest down. `sorted` keeps equal items in their order, "
         'which settles ties, and so does `np.argsort` with `kind="stable"`.',

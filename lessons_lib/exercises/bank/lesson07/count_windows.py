@@ -1,7 +1,10 @@
 """Exercise 1: how many windows a text gives."""
 
+from itertools import product
+
 from lessons_lib.exercises.bank.lesson07 import random_sizes, spare_tokens
-from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.exercise import Effort, Exercise
+from lessons_lib.exercises.inputs import HUGE
 
 
 def _count_windows(n_tokens: int, max_length: int, stride: int) -> int:
@@ -23,6 +26,7 @@ EXERCISE = Exercise(
         (20, 2, 5),
     ],
     random_case=random_sizes,
+    more_cases=lambda: product(range(9), range(1, 4), range(1, 5)),
     hints=[
         "A window needs `max_length + 1` tokens. Where is the last place that one can start?",
         "Windows start at 0, `stride`, `2 * stride` and so on, up to that last place. "
@@ -63,4 +67,10 @@ EXERCISE = Exercise(
     },
     allows=lambda n, length, stride: length > 0 and stride > 0,
     forbids=["TokenWindows"],
+    effort=Effort(
+        cases=[(HUGE + 2, 2, 1), (3 * HUGE + 3, 2, 3), (3 * HUGE + 2, 2, 3)],
+        max_steps=1000,
+        diagnosis="Your counts are right on short texts, but you go through the windows one by "
+        "one. Work their number out with `//`.",
+    ),
 )

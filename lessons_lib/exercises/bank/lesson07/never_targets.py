@@ -1,5 +1,7 @@
 """Exercise 2: the positions that are never predicted."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.bank.lesson07 import random_sizes, spare_tokens
@@ -40,6 +42,7 @@ EXERCISE = Exercise(
         (40, 1, 20),
     ],
     random_case=_sizes_that_fit,
+    more_cases=lambda: [*product(range(2, 10), range(1, 4), range(1, 6)), (300, 7, 9)],
     hints=[
         "Start with every position, and cross off each window's targets.",
         "The window at `start` has the targets `start + 1` to `start + max_length`, inclusive.",

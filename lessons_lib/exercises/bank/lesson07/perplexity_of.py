@@ -1,10 +1,12 @@
 """Exercise 3: perplexity, from probabilities."""
 
 import math
+from itertools import product
 
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 
 def _chances(rng: np.random.Generator, size: int) -> Case:
@@ -34,6 +36,12 @@ EXERCISE = Exercise(
         ([0.5, 0.5],),
     ],
     random_case=_chances,
+    more_cases=lambda: [
+        *product(rows([1.0, 0.5, 1e-30], 3, 1)),
+        ([1e-300],),
+        ([1e-160, 3e-163],),
+        ([0.999] * 300,),
+    ],
     hints=[
         "Turn each probability into a surprise first: `-math.log(p)`.",
         "The loss is the mean surprise, and the perplexity is `math.exp` of the loss.",

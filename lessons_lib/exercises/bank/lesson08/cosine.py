@@ -1,10 +1,13 @@
 """Exercise 2: the cosine of two vectors."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.embeddings import cosine_similarity
 from lessons_lib.exercises.bank.lesson08 import random_vectors
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import SCALES, rows, waves
 
 EXERCISE = Exercise(
     solution=lambda a, b: float(cosine_similarity(a, b)),
@@ -18,6 +21,15 @@ EXERCISE = Exercise(
         (np.array([3e9, 4e9]), np.array([1e-3, 0.0])),
     ],
     random_case=lambda rng, size: tuple(random_vectors(rng, 2, size + 1)),
+    more_cases=lambda: [
+        *product(
+            map(np.array, rows([-1.0, 0.0, 2.0], 2, 2)[:4]),
+            map(np.array, [[1.0, 1.0], [-2.0, 3.0]]),
+        ),
+        *((waves(3) * scale, waves(4)[1:] * other) for scale in SCALES for other in (1, scale)),
+        (np.array([1.0, 0.0]), np.array([1e-7, 1.0])),
+        tuple(waves(2, 300)),
+    ],
     hints=[
         "`a @ b` is the dot product. A vector's length is the square root of `a @ a`.",
         "Divide the dot product by both lengths. Mind the brackets.",
@@ -42,7 +54,7 @@ EXERCISE = Exercise(
             abs(result) <= 1 + 1e-9
         ),
         "Your result has not the sign of the dot product, as a cosine must.": lambda result, a, b: (
-            np.sign(result) == np.sign(a @ b)
+            result * np.sign(a @ b) >= 0
         ),
     },
     features={

@@ -6,6 +6,7 @@ from lessons_lib._arrays import Floats
 from lessons_lib.embeddings import cosine_similarity
 from lessons_lib.exercises.bank.lesson08 import random_vectors
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import SCALES, waves
 
 
 def _cosine_totals(vectors: Floats) -> Floats:
@@ -56,6 +57,15 @@ EXERCISE = Exercise(
         (np.array([[1e6, 0.0], [0.0, 1e-3], [1e-3, 1e-4]]),),
     ],
     random_case=_with_one_clear_stranger,
+    more_cases=lambda: [
+        *((waves(n, dim),) for n in (3, 4, 7, 12) for dim in (2, 3, 7)),
+        *(
+            (waves(4, 3) * np.roll([[scale], [1], [1], [1]], row),)
+            for scale in SCALES
+            for row in range(4)
+        ),
+        *((np.roll([[1, 0], [1, 1e-3], [1, 3e-3]], row, axis=0),) for row in range(3)),
+    ],
     hints=[
         "Give each vector a score: the sum of its cosines to all the others.",
         "`cosine_similarity(vectors, v)` compares `v` with every row. `np.argmin` finds the "

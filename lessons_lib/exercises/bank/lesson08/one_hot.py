@@ -1,9 +1,12 @@
 """Exercise 1: ids as one-hot rows."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib.exercises.exercise import Case, Exercise, shape_of
+from lessons_lib.exercises.inputs import rows
 
 
 def _ids_and_size(rng: np.random.Generator, size: int) -> Case:
@@ -28,6 +31,7 @@ EXERCISE = Exercise(
         ([299, 0], 300),
     ],
     random_case=_ids_and_size,
+    more_cases=lambda: [*product(rows(range(3), 3, 1), [3, 4]), ([0, 1] * 150, 2)],
     hints=[
         "Start from `np.zeros` with a row for each id and a column for each token.",
         "Row `i` gets a single 1, in column `ids[i]`.",

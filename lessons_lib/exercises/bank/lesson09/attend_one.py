@@ -5,6 +5,7 @@ import numpy as np
 from lessons_lib._arrays import Floats
 from lessons_lib.attention import attend, attention_scores, attention_weights
 from lessons_lib.exercises.exercise import Case, Exercise, shape_of
+from lessons_lib.exercises.inputs import SCALES, waves
 from lessons_lib.sampling import softmax
 
 
@@ -30,6 +31,14 @@ EXERCISE = Exercise(
         (np.array([10.0, 0]), np.array([[20.0, 0], [19.9, 0], [-20, 0]]), np.eye(3, 2)),
     ],
     random_case=_query_keys_values,
+    more_cases=lambda: [
+        *((waves(dim), *waves(2, n, dim)) for n in (1, 2, 5, 60) for dim in (1, 2, 5, 16)),
+        *(
+            (np.ones(1), np.array([[score], [score - 1]]), waves(2, 1))
+            for score in (-2000.0, 2000.0)
+        ),
+        *((waves(2), waves(3, 2), waves(3, 2) * scale) for scale in SCALES),
+    ],
     hints=[
         "There are three steps: scores, weights, and the weighted average of the values.",
         "`keys @ query` gives every dot product. Divide by the square root of the width, "
@@ -74,6 +83,9 @@ EXERCISE = Exercise(
         ),
     },
     features={
+        "a score is in the thousands, where `np.exp` overflows or rounds to 0": lambda q, k, v: (
+            abs(k @ q).max() > 1000
+        ),
         "there is more than one key": lambda q, k, v: len(k) > 1,
         "the number of keys differs from the width": lambda q, k, v: len(k) != len(q),
         "the width is not 2": lambda q, k, v: len(q) != 2,

@@ -4,7 +4,9 @@ import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib.attention import causal_mask
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import waves
 from lessons_lib.sampling import softmax
 
 
@@ -22,6 +24,12 @@ EXERCISE = Exercise(
         (np.array([[0.0, 1, 2], [-1, 0, 0], [0.5, 0.5, -2]]),),
     ],
     random_case=lambda rng, size: (rng.integers(-3, 4, (size, size)).astype(float),),
+    more_cases=lambda: [
+        *((waves(3, 3) + shift,) for shift in (-1e10, -2000, 2000)),
+        (np.array([[0.0, 1e12], [-60, 0]]),),
+        (np.array([[2000.0, 0], [-2000, -2001]]),),
+        (waves(40, 40),),
+    ],
     hints=[
         "Row i may use columns 0 to i. What score does softmax turn into a weight of 0?",
         "`np.tri(n, dtype=bool)` is true on and below the diagonal, and `np.where` can put "
@@ -59,10 +67,14 @@ EXERCISE = Exercise(
         ),
     },
     features={
+        "a score is in the thousands, where `np.exp` overflows or rounds to 0": lambda scores: (
+            abs(scores).max() > 1000
+        ),
         "a visible score is exactly 0": lambda scores: 0 in scores[np.tri(len(scores), dtype=bool)],
         "a visible score is very low": lambda scores: np.tril(scores).min() < -50,
         "a score is negative": lambda scores: scores.min() < 0,
         "there are more than two tokens": lambda scores: len(scores) > 2,
     },
     forbids=["causal_mask"],
+    agree=same_however_small,
 )

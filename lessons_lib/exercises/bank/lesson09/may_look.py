@@ -1,5 +1,7 @@
 """Exercise 3: the causal mask with a cache."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.attention import causal_mask
@@ -20,6 +22,7 @@ EXERCISE = Exercise(
         (3, 9),
     ],
     random_case=lambda rng, size: (int(rng.integers(1, size + 1)), size),
+    more_cases=lambda: [*product(range(1, 7), repeat=2), (2, 300)],
     hints=[
         "With 5 keys and 2 queries, which positions are the queries at?",
         "Query number i stands at position `n_keys - n_queries + i`, and may look at every "

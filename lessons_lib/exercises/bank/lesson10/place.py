@@ -1,9 +1,12 @@
 """Exercise 2: adding positions after a cache."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import SCALES, waves
 from lessons_lib.positions import add_positions
 
 
@@ -24,7 +27,7 @@ def _vectors_table_start(rng: np.random.Generator, size: int) -> Case:
 
 
 def _rows_added(result: Floats, x: Floats, table: Floats, start: int) -> list[int]:
-    return [table.tolist().index(row) for row in (result - x).tolist()]
+    return [table.round(6).tolist().index(row) for row in (result - x).round(6).tolist()]
 
 
 EXERCISE = Exercise(
@@ -37,6 +40,13 @@ EXERCISE = Exercise(
         (np.eye(2, 4), np.arange(12.0).reshape(3, 4), 0),
     ],
     random_case=_vectors_table_start,
+    more_cases=lambda: [
+        *(
+            (waves(n, 2), waves(length, 2) * 3, start)
+            for n, length, start in product([1, 2, 3], [1, 2, 4], range(5))
+        ),
+        *((waves(2, 3) * scale, waves(4, 3) * scale, 1) for scale in SCALES),
+    ],
     hints=[
         "The first new token stands at position `start`, the next at `start + 1`.",
         "A slice that runs off the end of the table is silently cut short. Compare "
@@ -56,7 +66,7 @@ EXERCISE = Exercise(
         ),
         "You add the rows {yours} of the table. The new tokens stand at {expected}.": _rows_added,
         "What you add to `x` is not a row of the table.": lambda result, x, table, start: all(
-            row in table.tolist() for row in (result - x).tolist()
+            row in table.round(6).tolist() for row in (result - x).round(6).tolist()
         ),
     },
     features={

@@ -1,6 +1,7 @@
 """Exercise 1: one position's sines and cosines."""
 
 import math
+from itertools import product
 
 import numpy as np
 
@@ -33,6 +34,7 @@ EXERCISE = Exercise(
         (5000, 6),
     ],
     random_case=lambda rng, size: (int(rng.integers(10 * size)), 2 * size),
+    more_cases=lambda: [*product([0, 1, 2, 7], [2, 4, 6, 10]), (10_001, 6)],
     hints=[
         "There are `dim // 2` hands. Each gives two numbers: its sine, then its cosine.",
         "Hand i has turned by `position / 10_000 ** (2 * i / dim)` radians.",

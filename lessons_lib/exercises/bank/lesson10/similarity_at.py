@@ -1,6 +1,7 @@
 """Exercise 3: how alike two positions are."""
 
 import math
+from itertools import product
 
 from lessons_lib.exercises.bank.lesson10 import vector_at
 from lessons_lib.exercises.exercise import Exercise
@@ -20,6 +21,7 @@ EXERCISE = Exercise(
         (1000, 64),
     ],
     random_case=lambda rng, size: (int(rng.integers(10 * size)), 2 * size),
+    more_cases=lambda: [*product([0, 1, 3, 4], [2, 4, 6, 10]), (10_001, 6)],
     hints=[
         "Each hand adds to the dot product the cosine of the angle that it turns through.",
         "That angle is `offset` times the hand's speed. Each hand has length 1, so the two "

@@ -1,9 +1,13 @@
 """Exercise 3: the newest token's weights under ALiBi."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib._arrays import Floats
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Case, Exercise, shape_of, total_of
+from lessons_lib.exercises.inputs import waves
 from lessons_lib.positions import alibi_bias, relative_offsets
 from lessons_lib.sampling import softmax
 
@@ -32,6 +36,10 @@ EXERCISE = Exercise(
         (np.zeros(40), 1 / 256),
     ],
     random_case=_scores_and_slope,
+    more_cases=lambda: [
+        *((waves(3) + shift, 0.5) for shift in (-2000, 2000)),
+        *product([waves(n) for n in (1, 2, 3, 300)], [1e-3, 0.5, 2]),
+    ],
     hints=[
         "The query is the newest token, so the last key is at distance 0 and the first is "
         "the furthest.",
@@ -53,10 +61,14 @@ EXERCISE = Exercise(
         "key's. ALiBi takes off {expected}.": _penalties,
     },
     features={
+        "a score is in the thousands, where `np.exp` overflows or rounds to 0": lambda scores, _: (
+            abs(scores).max() > 1000
+        ),
         "there is more than one key": lambda scores, slope: len(scores) > 1,
         "there are more than two keys": lambda scores, slope: len(scores) > 2,
         "the scores are not all equal": lambda scores, slope: len(set(scores)) > 1,
         "the slope is not 0.5": lambda scores, slope: slope != 0.5,
     },
     allows=lambda scores, slope: len(scores) > 0,
+    agree=same_however_small,
 )

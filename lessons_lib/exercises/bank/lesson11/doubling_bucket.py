@@ -1,6 +1,9 @@
 """Exercise 2: buckets that double in width."""
 
+from itertools import product
+
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import HUGE
 
 
 def _doubling_bucket(distance: int) -> int:
@@ -21,6 +24,7 @@ EXERCISE = Exercise(
         *((distance,) for distance in (2, 7, 8, 15, 16, 31, 32, 65, 127, 256, 100_000)),
     ],
     random_case=lambda rng, size: (int(rng.integers(2**size)),),
+    more_cases=lambda: [*product(range(130)), (HUGE,), (2**70,)],
     hints=[
         "How many times can you halve the distance, rounding down, before it is 0?",
         "That count is the bucket, except that it must not pass 7.",

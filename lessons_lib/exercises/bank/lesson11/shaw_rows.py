@@ -1,5 +1,7 @@
 """Exercise 1: the rows of a table of clipped offsets."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib._arrays import Integers
@@ -39,6 +41,7 @@ EXERCISE = Exercise(
         (2, 3, 9),
     ],
     random_case=_counts_and_limit,
+    more_cases=lambda: [*product(range(1, 5), range(1, 6), range(1, 4)), (2, 300, 200)],
     hints=[
         "Find the offsets first: key position minus query position, where the queries are "
         "the last `n_queries` positions.",

@@ -7,6 +7,7 @@ import numpy as np
 
 from lessons_lib._arrays import Floats, Integers
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import SCALES, waves
 from lessons_lib.positions import pair_angles, rope, rotate_pairs
 
 
@@ -37,6 +38,15 @@ EXERCISE = Exercise(
         (np.arange(12.0).reshape(1, 2, 6), np.array([0, 5]), 500.0),
     ],
     random_case=_rope_case,
+    more_cases=lambda: [
+        *(
+            (waves(*heads, n, dim), np.arange(n)[::-1] * 3, 100)
+            for heads in ((), (1,), (2,), (4,))
+            for n in (1, 2, 4)
+            for dim in (2, 4, 6)
+        ),
+        *((waves(2, 4) * scale, np.array([1, 70_001]), 10_000) for scale in SCALES),
+    ],
     hints=[
         "With `half = x.shape[-1] // 2`, all the first members of the pairs are "
         "`x[..., :half]`, and all the second members `x[..., half:]`.",

@@ -1,10 +1,12 @@
 """Exercise 3: the pairs that never go round."""
 
 import math
+from itertools import product
 
 import numpy as np
 
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import HUGE
 from lessons_lib.positions import pair_periods
 
 
@@ -31,6 +33,7 @@ EXERCISE = Exercise(
         int(rng.choice([100, 10_000, 100_000])),
         int(2 ** rng.integers(2, 12)),
     ),
+    more_cases=lambda: product([2, 4, 6, 16], [100, 10_000], [1, 6, 7, 19, 20, 62, 63, 1000, HUGE]),
     hints=[
         "There are `dim // 2` pairs, and pair i turns `base ** (-2 * i / dim)` radians a step.",
         "A full turn is 2π. Count the pairs whose speed times `length` is less than that.",

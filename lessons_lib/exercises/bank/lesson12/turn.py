@@ -2,11 +2,13 @@
 
 import cmath
 import math
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.exercises.exercise import Exercise, shape_of
+from lessons_lib.exercises.inputs import SCALES, rows, waves
 
 
 def _turn(vector: Any, angle: float) -> list[float]:
@@ -34,6 +36,10 @@ EXERCISE = Exercise(
         rng.integers(-size, size + 1, 2).astype(float),
         round(rng.uniform(-size, size), 1),
     ),
+    more_cases=lambda: [
+        *product(map(np.array, rows([-1.0, 0.0, 2.0], 2, 2)), [-2.0, 1e-4, math.pi, 7.0, 400.0]),
+        *((waves(2) * scale, 1.0) for scale in SCALES),
+    ],
     hints=[
         "(1, 0) goes to (cos, sin), and (0, 1) goes to (−sin, cos).",
         "(a, b) is a times the first of those plus b times the second. So is its turned form.",

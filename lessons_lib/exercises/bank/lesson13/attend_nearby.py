@@ -5,6 +5,7 @@ import numpy as np
 from lessons_lib._arrays import Floats
 from lessons_lib.attention import attend
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import waves
 from lessons_lib.positions import relative_offsets
 
 _ROWS = np.array([[[1.0, 0.0], [0.0, 1.0], [2.0, 1.0]]])
@@ -51,6 +52,20 @@ EXERCISE = Exercise(
         (-10 * _ROWS, 10 * _ROWS + 1, _ROWS, 2),
     ],
     random_case=_heads_and_window,
+    more_cases=lambda: [
+        *(
+            (waves(2, n_q, 3), *waves(2, 2, n_k, 3), window)
+            for n_k in (1, 2, 4)
+            for n_q in range(1, n_k + 1)
+            for window in (1, 2, 3, 5)
+        ),
+        *(
+            (np.ones((1, 2, 1)), waves(1, 4, 1) + shift, waves(1, 4, 1), 2)
+            for shift in (-2000, 2000)
+        ),
+        (np.ones((1, 1, 1)), np.array([[[1e12], [0.0]]]), waves(1, 2, 1), 1),
+        (waves(1, 2, 2), *waves(2, 1, 300, 2), 290),
+    ],
     hints=[
         "Start from `my_attend`. Only the line that hides keys has to change.",
         "`offsets` is 0 for the query's own key and −1 for the one before. With a window of "
@@ -78,6 +93,9 @@ EXERCISE = Exercise(
         "that it should not, or its weights do not add up to 1.": _stays_in_the_window,
     },
     features={
+        "a score is in the thousands, where `np.exp` overflows or rounds to 0": lambda q, k, *_: (
+            abs(k).max() > 1000
+        ),
         "there are more keys than queries, as with a cache": lambda q, k, v, window: (
             q.shape[1] < k.shape[1]
         ),

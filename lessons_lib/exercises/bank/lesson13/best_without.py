@@ -4,6 +4,7 @@ import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 WORDS = ["the", " Egg", " fox", " ate", " jam", " a", "A", "!", " pear"]
 
@@ -54,6 +55,12 @@ EXERCISE = Exercise(
         (np.arange(60.0), ["fox", "dog", *["the"] * 58], "e"),
     ],
     random_case=_tokens_to_choose_from,
+    more_cases=lambda: [
+        *((np.array(logits), ["xE", "b", "c"], "e") for logits in rows([-1.0, 0.0, 1.0], 3, 3)),
+        (np.array([0.0, -2e30, -1e30]), ["e", "b", "c"], "e"),
+        *((np.array([2.0, 1 + gap, 1 - gap]), ["e", "b", "c"], "e") for gap in (-1e-12, 1e-12)),
+        (np.array([0.0, -2000, -1000]), ["e", "b", "c"], "e"),
+    ],
     hints=[
         "Make a list that says, for each token, whether it is banned. `lower()` helps.",
         "A logit of `-np.inf` means impossible. `np.where` sets those, and `argmax` chooses.",

@@ -1,12 +1,13 @@
 """Exercise 2: a stream that ends at a stop text."""
 
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import Any
 
 import numpy as np
 
 from lessons_lib.exercises.exercise import Answer, Case, Exercise
+from lessons_lib.exercises.inputs import cuts
 
 
 def _until(pieces: Iterable[str], stop: str) -> Iterator[str]:
@@ -88,6 +89,10 @@ EXERCISE = Exercise(
         (["a", "b", " a", "c"], " a"),
     ],
     random_case=_pieces_and_stop,
+    more_cases=lambda: [
+        *product(cuts("aababb"), ["ab", "abb", "aba", "c"]),
+        (["ab"] * 150 + ["c", "d"], "abc"),
+    ],
     hints=[
         "The stop text may be spread over several pieces, so keep all the text so far.",
         "`text.index(stop) + len(stop)` is where the text should end. Yield the part of the "

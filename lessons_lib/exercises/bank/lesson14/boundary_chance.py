@@ -1,12 +1,13 @@
 """Exercise 2: the chance of a boundary."""
 
-from itertools import accumulate
+from itertools import accumulate, product
 from math import prod
 
 import numpy as np
 
 from lessons_lib.exercises.bank.lesson14 import BANANA, word_and_pieces
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import texts
 from lessons_lib.tokenization.unigram_plain import all_cuts
 
 Probabilities = dict[str, float]
@@ -47,6 +48,8 @@ def _only_the_best(word: str, probabilities: Probabilities, position: int) -> fl
     return float(position in accumulate(map(len, best), initial=0))
 
 
+RARE = {"a": 1e-9, "b": 2e-9, "ab": 6e-18, "c": 1 - 3e-9}
+
 EXERCISE = Exercise(
     solution=_boundary_chance,
     examples=[
@@ -56,6 +59,13 @@ EXERCISE = Exercise(
         ("나나나나나", BANANA, 2),
     ],
     random_case=_word_probabilities_and_position,
+    more_cases=lambda: [
+        *product(
+            texts("ab", 3, 1), [{"a": 0.1, "b": 0.2, "ab": 0.3, "aa": 0.15, "bab": 0.25}], range(4)
+        ),
+        *(("aab", RARE, position) for position in range(4)),
+        *(("a" * 20 + "b", RARE, position) for position in (5, 20)),
+    ],
     hints=[
         "For a short word you may go through `all_cuts`: add up the probabilities of the cuts "
         "that have the boundary, and divide by the sum of all.",

@@ -1,9 +1,11 @@
 """Exercise 1: how many cuts a word has."""
 
 from collections.abc import Callable, Collection
+from itertools import product
 
 from lessons_lib.exercises.bank.lesson14 import BANANA, word_and_pieces
 from lessons_lib.exercises.exercise import Effort, Exercise
+from lessons_lib.exercises.inputs import subsets
 
 
 def _ways(word: str, pieces: Collection[str], combine: Callable[[list[int]], int]) -> list[int]:
@@ -36,11 +38,15 @@ EXERCISE = Exercise(
     ],
     random_case=word_and_pieces,
     effort=Effort(
-        cases=[("a" * 60, ["a", "aa", "aaa"])],
+        cases=[("a" * 60, ["a", "aa", "aaa"]), ("a" * 81, ["a", "aa", "aaa"])],
         max_steps=200_000,
         diagnosis="Your counts are right, but you visit the cuts one by one, and a word of 60 "
         "letters can have too many. Keep one count for each position, and use it again.",
     ),
+    more_cases=lambda: [
+        *product(["aba", "abab", "aab", "baa"], subsets(["a", "b", "ab", "ba", "aba"])),
+        ("ab" * 30, ["ab" * 25, "ab" * 5, "a"]),
+    ],
     hints=[
         "Keep a list with, for each position, the number of ways to reach it. There is one way "
         "to reach position 0.",

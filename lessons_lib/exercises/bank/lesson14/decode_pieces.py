@@ -1,8 +1,11 @@
 """Exercise 3: decoding pieces and byte tokens."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 
 def _is_byte(token: str) -> bool:
@@ -53,6 +56,12 @@ EXERCISE = Exercise(
         (["▁a", "<0xEB>", "b"],),
     ],
     random_case=_tokens,
+    more_cases=lambda: [
+        *product(rows(["▁", "a▁", "<0x20>", "<0xC3>", "<0xA9>"], 3)),
+        (["<0xEB>", "<0xB4>", "▁", "<0xF0>", "<0x9F>", "<0x90>"],),
+        (["a<0x41>", "<0x41>b", "<0x00>", "<0xEF>", "<0xBB>", "<0xBF>", "_"],),
+        (_in_bytes("\ufeffa"),),
+    ],
     hints=[
         "Turn each token into bytes, join them, and decode only once, as in lesson 04.",
         "`bytes.fromhex(token[3:5])` reads a byte token. `removeprefix(' ')` takes one space "

@@ -1,8 +1,11 @@
 """Exercise 2: ids for new tokens."""
 
+from itertools import product
+
 import numpy as np
 
-from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.exercise import IS_NEW, Case, Exercise, length_of, new_result
+from lessons_lib.exercises.inputs import HUGE, rows
 
 Vocab = dict[str, int]
 Merges = list[tuple[str, str]]
@@ -54,6 +57,13 @@ EXERCISE = Exercise(
         ({"a": 0}, [("a", "a"), ("aa", "a"), ("a", "aa"), ("aa", "aa")]),
     ],
     random_case=_vocab_and_merges,
+    more_cases=lambda: [
+        *product(
+            [{"a": 3, "b": 0}, {"a": 0, "ab": 1, "b": 2}],
+            rows([("a", "b"), ("b", "a"), ("ab", "a"), ("a", "ba")], 3),
+        ),
+        ({"a": HUGE, "b": 0}, [("a", "b"), ("b", "a")]),
+    ],
     hints=[
         "Start from a copy, `dict(vocab)`. Each merge makes the token `left + right`.",
         "The next free id is one more than the greatest so far. Use it only if the token is "
@@ -70,6 +80,7 @@ EXERCISE = Exercise(
         }: "Those are only the new tokens. Keep the old ones too.",
     },
     properties={
+        **IS_NEW,
         "An old token is missing, or its id has changed.": lambda grown, vocab, merges: (
             vocab.items() <= grown.items()
         ),
@@ -89,4 +100,5 @@ EXERCISE = Exercise(
         and min(vocab.values()) >= 0
         and all(part in _add_tokens(vocab, merges) for pair in merges for part in pair)
     ),
+    observe=new_result,
 )

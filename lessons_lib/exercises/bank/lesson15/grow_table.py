@@ -1,11 +1,13 @@
 """Exercise 3: rows for new tokens."""
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
 from lessons_lib._arrays import Floats
-from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.exercise import IS_NEW, Case, Exercise, new_result
+from lessons_lib.exercises.inputs import SCALES, rows, waves
 
 _TABLE = np.array([[1.0, 0.0], [0.0, 4.0], [5.0, 2.0]])
 
@@ -34,6 +36,11 @@ EXERCISE = Exercise(
         (_TABLE, []),
     ],
     random_case=_table_and_cuts,
+    more_cases=lambda: [
+        *product([waves(2, 1), waves(3, 3)], rows([[0], [1, 0], [1, 1, 0]], 2)),
+        *((waves(3, 2) * scale, [[0, 2]]) for scale in SCALES),
+        (waves(300, 2), [[299, 0] * 150]),
+    ],
     hints=[
         "`table[cut]` picks out the rows of one cut. Which axis must the mean run along?",
         "`np.vstack([table, *new_rows])` puts the new rows under the old.",
@@ -53,6 +60,7 @@ EXERCISE = Exercise(
         ),
     },
     properties={
+        **IS_NEW,
         "Your table has the shape {yours}, not {expected}.": lambda grown, *_: np.shape(grown),
         "The old rows have changed, or moved.": lambda grown, table, cuts: np.allclose(
             grown[: len(table)], table
@@ -67,4 +75,5 @@ EXERCISE = Exercise(
     allows=lambda table, cuts: (
         table.size > 0 and all(cut and set(cut) <= set(range(len(table))) for cut in cuts)
     ),
+    observe=new_result,
 )

@@ -1,9 +1,11 @@
 """Exercise 1: bits for each character."""
 
 import math
+from itertools import product
 
 import numpy as np
 
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Case, Exercise
 
 
@@ -26,6 +28,7 @@ EXERCISE = Exercise(
         (1000.0, 500, "ab" * 400),
     ],
     random_case=_a_score,
+    more_cases=lambda: product([1, 1.00001, 3, 1e12], [1, 5, 100_000], ["a", "e\u0301 🐇\n"]),
     hints=[
         "A perplexity of 8 is an even choice among 8 tokens. How many bits is that choice?",
         "Each token costs `np.log2(perplexity)` bits. Find the total, then share it out "
@@ -59,4 +62,5 @@ EXERCISE = Exercise(
         "there are hundreds of tokens": lambda perplexity, tokens, text: tokens >= 200,
     },
     allows=lambda perplexity, tokens, text: perplexity >= 1 and tokens > 0 and text != "",
+    agree=same_however_small,
 )

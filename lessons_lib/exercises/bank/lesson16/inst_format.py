@@ -3,6 +3,7 @@
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 Chat = list[dict[str, str]]
 TEXTS = ["Hi", "Why?", "Yes.", "봄비", "No", "Hi"]
@@ -54,6 +55,14 @@ EXERCISE = Exercise(
         (_chat("", "", "", system=""),),
     ],
     random_case=_random_chat,
+    more_cases=lambda: [
+        *(
+            (_chat(*said, system=system),)
+            for said in rows(["", "a"], 4, 1)
+            for system in (None, "", "a")
+        ),
+        (_chat("[INST]%s\\1", "b</s>", "<s>{content}", "</s>", system="[/SYS]"),),
+    ],
     hints=[
         "Begin with `<s>`, and add to the text in a loop, with one branch for each role.",
         "Choose the branch by the message's role, not by its place in the list, since the "

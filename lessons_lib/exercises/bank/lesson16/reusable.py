@@ -1,8 +1,11 @@
 """Exercise 3: the part of a cache that is still good."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 
 def _random_prompts(rng: np.random.Generator, size: int) -> Case:
@@ -35,6 +38,11 @@ EXERCISE = Exercise(
         ([1], [1]),
     ],
     random_case=_random_prompts,
+    more_cases=lambda: [
+        *product(rows([0, 1], 3), rows([0, 1], 3, 1)),
+        ([1, 23, 4], [1, 2, 34]),
+        ([5] * 300 + [1, 5], [5] * 302 + [2]),
+    ],
     hints=[
         "A key or a value depends on its own id and on every id before it. What does that "
         "mean for the positions after the first difference?",

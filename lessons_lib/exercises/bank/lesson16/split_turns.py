@@ -1,8 +1,11 @@
 """Exercise 2: the turns in a row of ids."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.inputs import rows
 
 
 def _random_turns(rng: np.random.Generator, size: int) -> Case:
@@ -47,6 +50,11 @@ EXERCISE = Exercise(
         ([], 1, 2),
     ],
     random_case=_random_turns,
+    more_cases=lambda: [
+        *product(rows(range(3), 5), [1], [0]),
+        ([70_000, 7, 70_001, 5, 70_000, 70_002], 70_000, 70_001),
+        ([1, *[11, 12, 21] * 100, 2], 1, 2),
+    ],
     hints=[
         "Walk through the ids once, and keep a variable that says whether a turn is open.",
         "Add a new, empty list to the result as soon as you meet `start`, and append to it "

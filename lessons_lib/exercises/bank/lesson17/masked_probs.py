@@ -1,13 +1,15 @@
 """Exercise 1: probabilities under a mask."""
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib.constraints.plain import Mask
-from lessons_lib.exercises.bank.hw4 import is_a_distribution
+from lessons_lib.exercises.comparing import same_however_small
 from lessons_lib.exercises.exercise import Case, Exercise, total_of
+from lessons_lib.exercises.inputs import distributions, is_a_distribution, rows
 from lessons_lib.sampling import softmax
 
 
@@ -43,6 +45,14 @@ EXERCISE = Exercise(
         (np.array([1.0, 0.0]), np.array([False, True])),
     ],
     random_case=_probs_and_mask,
+    more_cases=lambda: [
+        *product(distributions(3, 2), map(np.array, rows([False, True], 3, 3))),
+        *(
+            (np.array([1.0, tiny, 3 * tiny]), np.array([first, True, True]))
+            for tiny in (1e-30, 1e-200)
+            for first in (False, True)
+        ),
+    ],
     hints=[
         "A forbidden token gets probability 0. What do the others then add up to?",
         "`probs * allowed` gives a new array with the zeros in place. Look at its sum before "
@@ -75,4 +85,5 @@ EXERCISE = Exercise(
         ),
     },
     allows=lambda probs, allowed: len(probs) == len(allowed) and is_a_distribution(probs),
+    agree=same_however_small,
 )

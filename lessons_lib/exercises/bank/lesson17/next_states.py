@@ -1,9 +1,12 @@
 """Exercise 2: the tokens that an automaton allows."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.bank.lesson17 import random_words
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import texts
 
 Moves = list[dict[str, int]]
 LOOP = [{"a": 1}, {"a": 1, "b": 0}]
@@ -56,6 +59,14 @@ EXERCISE = Exercise(
         ([{"a": 1}, {}], 1, ["a"]),
     ],
     random_case=_moves_state_and_tokens,
+    more_cases=lambda: [
+        *(
+            ([first, second], state, texts("ab", 3, 1))
+            for first, second in product([{}, {"a": 0}, {"a": 1, "b": 0}, {"b": 1}], repeat=2)
+            for state in (0, 1)
+        ),
+        (LOOP, 0, ["ab" * 150, "ab" * 150 + "b"]),
+    ],
     hints=[
         "Start each token afresh from `state`, and follow one move for each of its characters.",
         "Write a helper that walks one token, and returns None as soon as a character has no "

@@ -1,7 +1,10 @@
 """Exercise 3: the ending that a longer token could heal."""
 
+from itertools import product
+
 from lessons_lib.exercises.bank.lesson17 import random_words
 from lessons_lib.exercises.exercise import Exercise
+from lessons_lib.exercises.inputs import texts
 
 LINK = ["http", ":", "/", "//", "://"]
 
@@ -37,6 +40,11 @@ EXERCISE = Exercise(
         random_words(rng, 1, size)[0],
         random_words(rng, 1 + size // 2, 4),
     ),
+    more_cases=lambda: [
+        *product(texts("ab", 4, 1), [["aba"], ["a", "aab"], ["abab", "ab"], ["bb", "baa"]]),
+        ("x" + "ab" * 60, ["ab" * 60 + "c", "b."]),
+        ("a.*", ["axy", ".*+", "A.*+"]),
+    ],
     hints=[
         "The endings of `text` are `text[start:]`. In which order should you try them?",
         "An ending is open if some token starts with it and is longer than it.",

@@ -1,8 +1,11 @@
 """Exercise 1: the size of the tiny model."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import HUGE
 
 
 def _count_weights(vocab_size: int, dim: int, layers: int) -> int:
@@ -19,6 +22,7 @@ EXERCISE = Exercise(
     solution=_count_weights,
     examples=[(10, 3, 1), (10, 3, 2), (400, 32, 2), (2, 1, 1), (50_000, 768, 12)],
     random_case=_sizes,
+    more_cases=lambda: [*product([1, 2, 7], [1, 2, 3, 6], [1, 2, 5]), (HUGE, 3, 1)],
     hints=[
         "Look at the table of shapes above. Which matrices are there once, and which once in "
         "each block?",

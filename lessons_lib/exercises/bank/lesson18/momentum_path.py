@@ -1,10 +1,11 @@
 """Exercise 2: gradient descent with momentum."""
 
-from itertools import accumulate
+from itertools import accumulate, product
 
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise, length_of
+from lessons_lib.exercises.inputs import SCALES, rows
 
 
 def _momentum_path(slopes: list[float], learning_rate: float, keep: float) -> list[float]:
@@ -35,6 +36,12 @@ EXERCISE = Exercise(
         ([], 0.1, 0.9),
     ],
     random_case=_slopes_and_rates,
+    more_cases=lambda: [
+        *product(rows([-1.0, 0.0, 2.0], 3, 1), [0.5], [0.0, 0.9]),
+        *(([scale, -3 * scale, scale], 0.1, 0.5) for scale in SCALES),
+        ([2, 2, -1], 1, 0.5),
+        ([1.0, -2.0, 0.5] * 120, 1e-3, 0.1),
+    ],
     hints=[
         "Carry two numbers through a loop over the slopes: the weight and the velocity.",
         "Update the velocity first. Then move the weight by the new velocity, and note it.",

@@ -1,8 +1,11 @@
 """Exercise 3: the snapshot to keep."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 
 def _stop_early(losses: list[float], patience: int) -> int:
@@ -45,6 +48,13 @@ EXERCISE = Exercise(
         ([2000.0, 1500.0, 1800.0], 5),
     ],
     random_case=_losses_and_patience,
+    more_cases=lambda: [
+        *product(rows([0.0, 1.0, 2.0], 4, 2), [2]),
+        *product(rows([1.0, 2.0], 4, 1), [1, 3]),
+        ([1.0, 1 - 1e-12, 1.0], 1),
+        ([3e12, 2e12], 1),
+        ([*np.linspace(9, 1, 300).tolist(), 2.0, 0.5], 1),
+    ],
     hints=[
         "Go through the losses in order, and remember the index of the lowest so far.",
         "The distance from that index to the present one is how long you have waited. Stop "

@@ -4,6 +4,7 @@ import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import rows
 
 _SPEEDS = np.array([1, 1 / 8, 1 / 64])
 
@@ -34,6 +35,12 @@ EXERCISE = Exercise(
         (_SPEEDS, _SPEEDS, 4096, 8192),
     ],
     random_case=_speeds_and_lengths,
+    more_cases=lambda: [
+        *((_SPEEDS, _SPEEDS / factors, 32, 128) for factors in rows([1, 4, 8], 3, 3)),
+        *((_SPEEDS, _SPEEDS, trained, 2 * trained) for trained in (1, 25, 26, 50, 51, 402, 403)),
+        (_SPEEDS / 2**50, _SPEEDS / [2**50, 2**52, 2**51], 32, 128),
+        (_SPEEDS, _SPEEDS / 3.9999, 32, 128),
+    ],
     hints=[
         "Work out two angles for each pair: `speeds * trained_length`, the widest that it met "
         "in training, and `slowed * length`, the widest that it reaches now.",

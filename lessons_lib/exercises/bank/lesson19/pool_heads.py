@@ -6,6 +6,7 @@ import numpy as np
 
 from lessons_lib._arrays import Floats
 from lessons_lib.exercises.exercise import Case, Exercise, shape_of
+from lessons_lib.exercises.inputs import SCALES, waves
 
 
 def _pool_heads(k: Floats, groups: int) -> Any:
@@ -27,6 +28,15 @@ EXERCISE = Exercise(
         (np.arange(8.0).reshape(2, 2, 2), 2),
     ],
     random_case=_keys_and_groups,
+    more_cases=lambda: [
+        *(
+            (waves(heads, n, dim), groups)
+            for heads in (1, 4, 6)
+            for groups in (1, 2, 3, 4)
+            for n, dim in ((1, 1), (2, 3), (4, 4))
+        ),
+        *((waves(4, 1, 2) * scale, 2) for scale in SCALES),
+    ],
     hints=[
         "Each group has `len(k) // groups` heads, which stand next to each other.",
         "Reshape `k` to `[groups, heads in a group, n, head_dim]`, and take the mean over one "

@@ -1,8 +1,11 @@
 """Exercise 2: the length that a cache has room for."""
 
+from itertools import product
+
 import numpy as np
 
 from lessons_lib.exercises.exercise import Case, Exercise
+from lessons_lib.exercises.inputs import HUGE
 
 
 def _tokens_that_fit(memory: int, blocks: int, groups: int, head_dim: int, bits: int) -> int:
@@ -26,6 +29,12 @@ EXERCISE = Exercise(
         (0, 2, 2, 2, 8),
     ],
     random_case=_memory_and_model,
+    more_cases=lambda: [
+        *product([0, 5, 6, 11, 12, 100], [1, 3], [1, 2], [1, 2], [4, 6, 8]),
+        (HUGE, 1, 1, 1, 4),
+        (3 * HUGE + 2, 3, 1, 1, 4),
+        (2**14 * 2**45 - 1, 2, 8, 128, 32),
+    ],
     hints=[
         "Count the numbers that one token leaves: a key and a value, each `head_dim` wide, in "
         "every group of every block.",

@@ -15,6 +15,7 @@ EQUIVALENT = {
     },
     "hw2.wordpiece_scores": {
         "the two minus signs cancel": [
+            "_count_symbols: symbols[symbol] += count → symbols[symbol] -= count",
             "notebook wordpiece_scores: symbols[symbol] += count → symbols[symbol] -= count",
         ],
     },

@@ -22,8 +22,8 @@ EQUIVALENT = {
     },
     "hw4.beam_search": {
         "every score moves by the same amount": [
-            "_rounds: (0.0, []) → (1.0, [])",
-            "_rounds: (0.0, []) → (-1.0, [])",
+            "_rounds: 0.0 → 1.0",
+            "_rounds: 0.0 → -1.0",
             "notebook beam_search: (0.0, []) → (1.0, [])",
             "notebook beam_search: (0.0, []) → (-1.0, [])",
         ],

@@ -2,7 +2,7 @@
 
 
 def with_temperature(probs, temperature):
-    powers = probs ** (1 / temperature)
+    powers = (probs / probs.max()) ** (1 / temperature)
     return powers / powers.sum()
 
 
@@ -23,6 +23,13 @@ EQUIVALENT = {
         ],
     },
     "06.nucleus": {
+        "the ids may come in any order": [
+            "_likeliest: sorted(np.argsort(-probs, kind='stable')[:count].tolist()) → "
+            "np.argsort(-probs, kind='stable')[:count].tolist()",
+        ],
+        "only rounding could tell a total from exactly p - 1e-7": [
+            "_nucleus: _running_totals(probs) < p - 1e-07 → _running_totals(probs) <= p - 1e-07",
+        ],
         "only rounding decides whether a total is exactly p - 1e-7": [
             "plain nucleus: total >= p - 1e-07 → total > p - 1e-07",
         ],
