@@ -1,6 +1,6 @@
 """Answers that a model wrote from the statements alone, without sight of the checks.
 
-Each file in `blind_answers/` is a series of notebook cells. A cell's heading is
+They are model-labelled too. Each file in `blind_answers/` is a series of cells, with the heading
 `# %% id | right`, or `# %% id | wrong | the fault | a sketch of an input that shows it`.
 """
 
@@ -62,6 +62,8 @@ def test_each_wrong_answer_gets_a_diagnosis(cell):
         ("rstrip removes more than the token", "`text.rstrip(best)`"),
         ("slices the bytes by the number of characters", "more than one byte"),
         ("takes a real U+FFFD for a broken character", "a real `\ufffd`"),
+        ("counts in floats, which lose the last digits", "past it only in the first digits"),
+        ("ravel is a copy for a transposed array, so the nudge never reaches the loss", "`a.T`"),
         ("a threshold keeps all tied tokens", "Exactly `k` survive"),
     ],
 )

@@ -274,3 +274,46 @@ def test_no_edit_is_tried_on_an_answer_that_holds_an_endless_iterator():
     diagnosis = judge("11.doubling_bucket", doubling_bucket).diagnosis
     assert "not one of the 8 buckets" in diagnosis
     assert "Look at" not in diagnosis
+
+
+def test_two_types_are_contrasted_only_if_they_differ():
+    verdict = verdict_on(
+        bare("hw9.clip_slopes"),
+        lambda slopes, limit: {name: slope + np.sin(slope) for name, slope in slopes.items()},
+    )
+    assert verdict.status == "wrong"
+    assert "of the type" not in verdict.diagnosis
+
+
+def test_no_shape_is_read_into_one_pair_of_values():
+    exercise = bare("16.reusable")
+    verdict = verdict_on(exercise, lambda *case: (n := exercise.solution(*case)) - (n == 1))
+    assert verdict.diagnosis.startswith("Whenever your result is wrong, it is too small.")
+
+
+def test_an_edit_is_not_promised_if_the_check_would_still_refuse_it():
+    def count_cuts(word, pieces):  # with 1 for 2 its results are right, and it is too slow
+        if not word:
+            return 2
+        return sum(count_cuts(word[len(p) :], pieces) for p in pieces if word.startswith(p))
+
+    def add_tokens(vocab, merges):  # with 1 for 2, it still changes its argument
+        for left, right in merges:
+            vocab.setdefault(left + right, max(vocab.values()) + 2)
+        return dict(vocab)
+
+    assert "Look at" not in judge("14.count_cuts", count_cuts).diagnosis
+    assert "Look at" not in judge("15.add_tokens", add_tokens).diagnosis
+
+
+def test_the_solutions_own_error_message_is_never_shown():
+    def decode_visible(tokens, ids, special_ids):
+        return "".join(tokens[i] for i in ids if i not in special_ids)
+
+    assert judge("hw1.decode_visible", decode_visible).expected == "raises ValueError"
+
+
+def test_a_result_that_must_be_new_is_not_the_argument_or_a_view():
+    grow = find_exercise("15.grow_table").solution
+    verdict = judge("15.grow_table", lambda table, cuts: grow(table, cuts) if cuts else table[:])
+    assert "argument itself, or a view" in verdict.diagnosis

@@ -47,9 +47,9 @@ class Evidence:
         """The wrong trials that fail in the same way as the smallest: one mistake at a time."""
         return [trial for trial in self.wrong if trial.symptom == self.wrong[0].symptom]
 
-    def is_cured_by(self, experiment: Callable[[], Answer]) -> bool:
+    def is_cured_by(self, experiment: Callable[[], Answer], *, effort_too: bool = True) -> bool:
         """Whether a changed answer passes the whole check. `experiment` gives it, for each call."""
-        exercise, effort = self.exercise, self.exercise.effort
+        exercise, effort = self.exercise, self.exercise.effort if effort_too else None
         trials = chain(
             (
                 attempt(exercise, experiment(), t.case, patience(t))

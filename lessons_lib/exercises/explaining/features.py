@@ -78,7 +78,8 @@ def shared_feature(evidence: Evidence) -> list[Finding]:
 def _features(evidence: Evidence, pool: frozenset[Trial]) -> Iterator[_Feature]:
     for message, test in evidence.exercise.features.items():
         having = frozenset(trial for trial in pool if holds(test, *trial.case))
-        yield _Feature(message, tr(message), having, LISTED_SHARE)
+        is_usual = 2 * len(having) > len(pool)  # then failures of any cause will tend to have it
+        yield _Feature(message, tr(message), having, OTHER_SHARE if is_usual else LISTED_SHARE)
 
     columns = {
         name: {trial: plain(trial.case[place]) for trial in pool if place < len(trial.case)}

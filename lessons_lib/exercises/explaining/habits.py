@@ -44,10 +44,10 @@ def earlier_function(evidence: Evidence) -> Explanation | None:
     solutions = {earlier.name: earlier.solution for earlier in faulty}
     helped = working_copies(evidence.answer, values=solutions)[0]
     failures = [trial for trial in evidence.trials if not trial.passed]
-    if evidence.is_cured_by(lambda: helped):
+    if evidence.is_cured_by(lambda: helped, effort_too=False):  # a solution's steps go uncounted
         message = for_later(
             "The fault is in your `{name}`, which this function calls. With a right `{name}`, "
-            "this one passes. Go back and make that one pass its check."
+            "these failures go away. Go back and make that one pass its check."
         )
         return Explanation(failures[0], [finding(message, name=faulty[0].name)], faulty[0].id)
     if attempt(exercise, helped, failures[0].case).passed:

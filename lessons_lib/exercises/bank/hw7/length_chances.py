@@ -93,7 +93,7 @@ EXERCISE = Exercise(
     },
     features={
         **KINDS_OF_WORD,
-        "a word's probability is tiny, where adding a small number changes it": _is_rare,
+        "a word's probability is tiny, so that rounding or an added number changes it": _is_rare,
     },
     allows=lambda word, probabilities: can_spell([word], probabilities),
     effort=Effort(

@@ -100,7 +100,7 @@ EXERCISE = Exercise(
         ),
     },
     features={
-        "a word's probability is tiny, where adding a small number changes it": (
+        "a word's probability is tiny, so that rounding or an added number changes it": (
             lambda word_counts, probabilities, _: any(
                 _bits({word: 1}, probabilities) > 20 for word in word_counts
             )

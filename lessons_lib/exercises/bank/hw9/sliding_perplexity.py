@@ -76,10 +76,13 @@ EXERCISE = Exercise(
         (_ToyModel(), [6, 5, 3, 6] * 300, 5, 4),
     ],
     random_case=_ids_and_windows,
-    more_cases=lambda: (
-        (_ToyModel(), [3, 1, 4, 1, 5, 9, 2, 6, 5][:n], length, stride)
-        for n, length, stride in product(range(2, 10), range(1, 5), range(1, 5))
-    ),
+    more_cases=lambda: [
+        *((_ToyModel(), [1, large, 2 * large], 3, 2) for large in (25, 600)),
+        *(
+            (_ToyModel(), [3, 1, 4, 1, 5, 9, 2, 6, 5][:n], length, stride)
+            for n, length, stride in product(range(2, 10), range(1, 5), range(1, 5))
+        ),
+    ],
     hints=[
         "Keep one list of all the surprises so far. Its length says how many targets are done.",
         "The window at `start` has the targets `start + 1` onwards. If `done` targets are scored, "

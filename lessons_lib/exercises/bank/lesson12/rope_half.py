@@ -39,6 +39,7 @@ EXERCISE = Exercise(
     ],
     random_case=_rope_case,
     more_cases=lambda: [
+        (waves(3, 4), np.array([0.5, 2.25, -1.5]), 100),
         *(
             (waves(*heads, n, dim), np.arange(n)[::-1] * 3, 100)
             for heads in ((), (1,), (2,), (4,))

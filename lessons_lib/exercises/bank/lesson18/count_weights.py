@@ -22,7 +22,11 @@ EXERCISE = Exercise(
     solution=_count_weights,
     examples=[(10, 3, 1), (10, 3, 2), (400, 32, 2), (2, 1, 1), (50_000, 768, 12)],
     random_case=_sizes,
-    more_cases=lambda: [*product([1, 2, 7], [1, 2, 3, 6], [1, 2, 5]), (HUGE, 3, 1)],
+    more_cases=lambda: [
+        *product([2, 7], [32], [1, 2, 5]),
+        *product([1, 2, 7], [1, 2, 3, 6], [1, 2, 5]),
+        (HUGE, 3, 1),
+    ],
     hints=[
         "Look at the table of shapes above. Which matrices are there once, and which once in "
         "each block?",
