@@ -44,6 +44,7 @@ def name_of(cell):
     return f"{cell.exercise_id}: {cell.fault or 'right'}"
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize("cell", CELLS, ids=name_of)
 def test_the_right_answers_pass_and_the_wrong_ones_fail(cell):
     assert passes(find_exercise(cell.exercise_id), cell.answer()) == (not cell.fault)
@@ -55,6 +56,7 @@ def test_each_wrong_answer_gets_a_diagnosis(cell):
     assert judge(cell.exercise_id, cell.answer()).diagnosis
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize(
     ("fault", "said"),
     [

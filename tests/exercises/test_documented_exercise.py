@@ -15,7 +15,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "writing-homework.md"
     [
         (
             lambda counts: [(count + 1) / sum(counts) for count in counts],
-            "Your shares add up to 2.0, not 1.0.",
+            "Your shares add up to 1.2, not 1.0.",
         ),
         (
             lambda counts: [count / sum(counts) for count in counts if count],

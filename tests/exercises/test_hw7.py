@@ -77,6 +77,7 @@ def test_a_differently_written_answer_passes(answer):
     assert judge(f"hw7.{answer.__name__}", answer).status == "correct"
 
 
+@pytest.mark.extended
 def test_listing_every_cut_is_too_slow():
     def n_best(word, probabilities, n):
         def cuts(rest):

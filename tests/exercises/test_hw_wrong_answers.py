@@ -63,6 +63,7 @@ def test_an_unescaped_regex():
 
 
 @pytest.mark.parametrize("remembers", [lambda cut: False, bool], ids=["nothing", "no dead end"])
+@pytest.mark.extended
 def test_fewest_tokens_in_exponential_time(remembers):
     def fewest_tokens(tokens, text):
         known = {"": [[]]}
@@ -125,6 +126,7 @@ def test_a_log_prob_that_appends_to_the_prompt_is_blamed_and_not_its_caller():
     assert_told("hw4.beam_search", beam_search, "`log_prob`")
 
 
+@pytest.mark.extended
 def test_beam_search_in_exponential_time():
     def search(next_probs, prompt, width, steps, end_id):
         def beam(step):

@@ -24,6 +24,7 @@ def test_count_cuts():
     assert judge("14.count_cuts", count_cuts).status == "correct"
 
 
+@pytest.mark.extended
 def test_listing_the_cuts_is_too_slow():
     def count_cuts(word, pieces):
         firsts = [piece for piece in pieces if word.startswith(piece)]
