@@ -14,6 +14,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from reprlib import repr as brief
 
+from lessons_lib import _browser
+from lessons_lib._browser import downloads
 from lessons_lib._checks import string
 from lessons_lib._language import for_later, tr
 from lessons_lib._paths import user_path
@@ -115,14 +117,19 @@ def fetch(repo_id: str, filename: str) -> Path:
         FileNotFoundError: the hub has no such model or file.
         PermissionError: the hub, or a filter on the way to it, refuses the file.
     """
-    from huggingface_hub import constants
-
     string("filename", filename)
     if not REPO_ID.fullmatch(string("repo_id", repo_id)):
         message = for_later(
             "repo_id must be a hub id such as 'distilbert/distilgpt2', not {repo_id!r}"
         )
         raise ValueError(tr(message, repo_id=repo_id))
+    if _browser.HERE:
+        try:
+            return downloads.fetch(repo_id, filename, PINNED.get(repo_id, "main"))
+        except ConnectionError as error:
+            raise OfflineError(f"{repo_id}/{filename}: {error}") from None
+    from huggingface_hub import constants
+
     # The cache's layout is documented, and reading it here saves importing most of the client.
     folder = Path(constants.HF_HUB_CACHE, f"models--{repo_id.replace('/', '--')}")
     earlier = folder / "refs" / "main"  # the commit that an earlier file came from

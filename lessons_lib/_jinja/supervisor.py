@@ -12,9 +12,14 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from copy import deepcopy
+from functools import partial
 from typing import Any
 
-import psutil
+from lessons_lib import _browser
+
+if not _browser.HERE:
+    import psutil
 
 MAX_SECONDS = 3  # of the processor's time, so that a busy machine stops no honest template
 MAX_MEGABYTES = 400
@@ -91,6 +96,11 @@ _worker: Worker | None = None
 def ask(**request: Any) -> dict[str, Any]:
     """The worker's answer to the arguments of `worker.render`, or the problem that stopped it."""
     global _worker
+    if _browser.HERE:
+        from lessons_lib._browser.templates import within
+        from lessons_lib._jinja.worker import answer
+
+        return within(MAX_SECONDS, partial(answer, deepcopy(request)))
     with _lock:
         if _worker is None or not _worker.is_ready():
             _end_worker()

@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from lessons_lib import _browser
+from lessons_lib._browser import downloads
 from lessons_lib._language import tr
 from lessons_lib.hub import COURSE_FILES
+from lessons_lib.views.download_offer import download_offer
 from lessons_lib.views.markup import note, prose, show, tag
 
 Loaded = TypeVar("Loaded")
@@ -19,6 +22,9 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     Work that ends early has not failed: its bar is full, and its warnings are shown as notes.
     """
     from tqdm.auto import tqdm
+
+    if _browser.HERE:
+        tqdm.monitor_interval = 0  # its monitor is a thread
 
     def progress(done: float, total: float) -> None:
         if total != bar.total:
@@ -41,9 +47,16 @@ def left_out(section: str, remedy: str) -> None:
 
 
 def load_or_skip(load: Callable[[str], Loaded], source: str, *, section: str) -> Loaded | None:
-    """`load(source)`; or, where it cannot be fetched, None and a note with `section` and why."""
+    """`load(source)`; or, where it cannot be fetched, None and a note with `section` and why.
+
+    In a browser nothing is fetched unasked: the note has a button that does so.
+    """
     try:
-        return load(source)
+        with downloads.reporting_to(None):
+            return load(source)
+    except downloads.NotRequestedError:
+        show(download_offer(load, source, section))
+        return None
     except OSError as error:
         if isinstance(error, FileNotFoundError) and source not in COURSE_FILES:
             raise  # a name that the learner mistyped

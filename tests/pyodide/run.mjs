@@ -1,8 +1,9 @@
 // node run.mjs SITE NOTEBOOK: runs a notebook in the kernel of an exported site, with the packages
 // that its page would load, and prints a line of JSON for each code cell.
-import { readFileSync, readdirSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 const [site, notebook] = process.argv.slice(2).map((path) => resolve(path));
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
@@ -21,6 +22,24 @@ const pyodide = await loadPyodide({
   ),
   stdout: console.error,
 });
+
+// Compiling the libraries is most of a lesson's time, so the runs share their bytecode. Python
+// trusts it while a source file's date stays the same: here, a hash of the wheels it came with.
+const cache = fileURLToPath(new URL("../../build/pyodide-bytecode", import.meta.url));
+mkdirSync(cache, { recursive: true });
+pyodide.mountNodeFS("/bytecode", cache);
+const dateOf = (value) => createHash("sha256").update(String(value)).digest().readUInt32BE() >>> 2;
+const lock = readFileSync(join(site, "static/pyodide/pyodide-lock.json"));
+const others = [lock, kernelWheels, packages.filter((each) => !each.includes("lessons_lib"))];
+pyodide.runPython(`
+import os, site, sys
+sys.pycache_prefix, sys.dont_write_bytecode = "/bytecode", False
+for folder, _, names in os.walk(site.getsitepackages()[0]):
+    date = ${dateOf(packages)} if "/lessons_lib" in folder else ${dateOf(others)}
+    for name in names:
+        os.utime(f"{folder}/{name}", (date, date))
+`);
+
 pyodide.FS.mkdirTree("/drive");
 pyodide.FS.chdir("/drive");
 const { kernel_instance: kernel, stdout_stream, stderr_stream } = pyodide.pyimport("pyodide_kernel");

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+DIST = Path(__file__).parents[2] / "build" / "pyodide"
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 

@@ -33,6 +33,7 @@ KEYWORDS = {"tr": None, "trn": (1, 2), "for_later": None}
 AREAS = {  # the first pattern that matches a source file's path names its .po file
     "outline": r"tools/outline",
     "site": r"tools/site/",
+    "browser": r"_browser/|editions/browser/|views/download_offer",
     "grading": r"grading/|exercises/hidden",
     "chat": r"chat/|_jinja/|(views|widgets|models)/chat",
     "constraints": r"constraints/|(views|widgets)/constraints|generation/_constraining",

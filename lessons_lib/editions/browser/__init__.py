@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -18,6 +19,7 @@ APPS = ("notebooks", "tree", "edit", "lab")
 EXTENSIONS = ("@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager")
 KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 KERNEL_PLUGIN = "@jupyterlite/pyodide-kernel-extension:kernel"
+CHANGES = Path(__file__).with_name("changes.toml")
 PAGE_FILES = Path(__file__).with_name("page")
 PAGE_HEAD = """<link rel="stylesheet" href="../course/page.css">
 <script type="module" src="../course/page.js"></script>
@@ -25,6 +27,7 @@ PAGE_HEAD = """<link rel="stylesheet" href="../course/page.css">
 SETTINGS = {
     # A cell that is out of sight stays in the page, so a link can scroll to it.
     "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # page.js saves sooner
 }
 
 
@@ -54,17 +57,27 @@ def export(folder: Path, pyodide: Path | None = None) -> None:
             packages.copy_pyodide(pyodide, source / "static" / "pyodide")
         for language in LANGUAGES:
             place = course.in_language(source / "files", language)
-            course.lay_out(place, _for_pyodide, language=language)
+            for path in course.lay_out(place, language=language):
+                _adapt(path, language)
         _build(source, site, packages.write_wheels(Path(temporary, "extra")))
         shutil.copytree(Path(temporary, "extra"), site, dirs_exist_ok=True)
         _add_our_page(site)
         shutil.copytree(site, folder, dirs_exist_ok=True)
 
 
-def _for_pyodide(content: bytes) -> bytes:
-    notebook = json.loads(content)
+def changes(notebook: str, language: str) -> dict[str, str]:
+    """{text of that notebook: what stands for it in a browser}."""
+    listed = tomllib.loads(CHANGES.read_text("utf-8")).get(Path(notebook).stem, {})
+    return dict(listed.get("code", []) + listed.get(language, []))
+
+
+def _adapt(path: Path, language: str) -> None:
+    notebook = json.loads(path.read_bytes())
     notebook["metadata"]["kernelspec"] = KERNEL
-    return json.dumps(notebook, ensure_ascii=False, indent=1).encode() + b"\n"
+    for old, new in changes(path.name, language).items():
+        for cell in notebook["cells"]:
+            cell["source"] = "".join(cell["source"]).replace(old, new).splitlines(keepends=True)
+    path.write_bytes(json.dumps(notebook, ensure_ascii=False, indent=1).encode() + b"\n")
 
 
 def _build(source: Path, site: Path, wheels: list[str]) -> None:

@@ -13,13 +13,14 @@ from lessons_lib.course import PACKAGE
 # All of these load while Pyodide starts, so no lesson has a cell that installs anything.
 FROM_PYODIDE = (
     *("micropip", "ipython", "jedi"),  # the kernel's
-    *("beautifulsoup4", "jinja2", "matplotlib", "ml-dtypes", "numpy", "pygments", "regex"),
+    *("beautifulsoup4", "jinja2", "matplotlib", "numpy", "pygments", "regex"),
     *("safetensors", "tqdm"),
 )
-CARRIED = ("autograd", "chardet", "comm", "ipywidgets", "lazy-loader")  # pure Python
+CARRIED = ("autograd", "chardet", "comm", "ipywidgets", "lazy-loader", "mistune")  # pure Python
 CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 LOCK = "pyodide-lock.json"
 NOT_FOR_PYODIDE = {".pyc", ".so", ".pyd", ".dylib"}  # chardet has the source beside its binaries
+NOT_FOR_LEARNERS = (PACKAGE / "notebooks", PACKAGE / "grading" / "editions")
 
 
 def copy_pyodide(release: Path, folder: Path) -> None:
@@ -55,7 +56,7 @@ def write_wheels(site: Path) -> list[str]:
     ours = {
         path.relative_to(PACKAGE.parent).as_posix(): path
         for path in PACKAGE.rglob("*")
-        if path.suffix != ".po" and not path.is_relative_to(PACKAGE / "notebooks")
+        if path.suffix != ".po" and not any(map(path.is_relative_to, NOT_FOR_LEARNERS))
     }
     wheels = [_write_wheel(site, "lessons-lib", ours)]
     for name in CARRIED:

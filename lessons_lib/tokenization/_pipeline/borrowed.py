@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from lessons_lib import _browser
 from lessons_lib._language import tr
 
 Normalizer = Callable[[str], str]
@@ -12,7 +13,10 @@ Normalizer = Callable[[str], str]
 
 def build(name: str, /, **sections: Any) -> Any:
     """A `tokenizers.Tokenizer` from some sections of a tokenizer.json, which errors call `name`."""
-    from tokenizers import Tokenizer
+    if _browser.HERE:
+        from lessons_lib._browser.tokenizer_files import Tokenizer
+    else:
+        from tokenizers import Tokenizer  # type: ignore[assignment]
 
     document = {"model": {"type": "BPE", "vocab": {}, "merges": []}} | sections
     return _call(name, Tokenizer.from_str, json.dumps(document))

@@ -34,22 +34,43 @@ function showBar(app) {
   }).observe(bar);
 }
 
-// Jupyter saves every two minutes, and a tablet closes a tab without asking.
+const sources = ({ cells }) => JSON.stringify(cells?.map(({ source }) => [source].flat().join("")));
+
+async function publishedSources(path) {
+  const file = path.split("/").map(encodeURIComponent).join("/");
+  const response = await fetch(new URL(`../files/${file}`, import.meta.url));
+  return sources(await response.json());
+}
+
+// Jupyter would save every two minutes, and a tablet closes a tab without asking. But a saved
+// notebook hides every later version of it, so one that was only read and run is not saved.
 const open = new Set();
-function keepSaved(context) {
+async function keepSaved(context) {
   if (!context || open.has(context)) return;
   open.add(context);
   context.disposed.connect(() => open.delete(context));
+  await context.ready;
+
+  // A save that overlaps another takes it for a change by someone else.
+  const saveNow = context.save.bind(context);
+  let last = Promise.resolve();
+  context.save = () => (last = last.then(saveNow, saveNow));
+
+  const published = publishedSources(context.path).catch(() => null);
+  let isOwn = false;
   let waiting = null;
   const save = async () => {
+    await last.catch(() => {});
+    const original = await published;
     waiting = null;
-    if (context.isDisposed || !context.model.dirty) return;
+    if (context.isDisposed) return;
+    isOwn ||= !original || original !== sources(context.model.toJSON());
+    if (!isOwn) return void (context.model.dirty = false);
     const saved = await context.save().then(() => true, () => false);
     notice.textContent = saved ? words.where : words.unsaved;
     notice.className = saved ? "" : "course-unsaved";
   };
-  const soon = () => (waiting ??= setTimeout(save, SAVE_AFTER_MS));
-  context.ready.then(() => context.model.contentChanged.connect(soon));
+  context.model.contentChanged.connect(() => (waiting ??= setTimeout(save, SAVE_AFTER_MS)));
 }
 
 async function* filesIn(contents, folder) {
@@ -61,8 +82,8 @@ async function* filesIn(contents, folder) {
 
 async function bytesOf(contents, path) {
   const utf8 = (text) => new TextEncoder().encode(text);
-  const unsaved = [...open].find((context) => context.path === path && context.model.dirty);
-  if (unsaved) return utf8(unsaved.model.toString());
+  const shown = [...open].find((context) => context.path === path && context.isReady);
+  if (shown?.model.dirty) return utf8(shown.model.toString());
   const { format, content } = await contents.get(path, { content: true });
   if (format === "base64") return Uint8Array.from(atob(content), (byte) => byte.charCodeAt(0));
   return utf8(format === "json" ? JSON.stringify(content, null, 1) : content);

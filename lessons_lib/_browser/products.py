@@ -1,0 +1,76 @@
+"""Matrix products without BLAS, where `einsum` is two or three times as fast as `@`."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lessons_lib import _browser
+
+
+def matmul(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
+    """`a @ b`, laid out so that einsum's inner loop runs along the longer side."""
+    a, b = np.asarray(a), np.asarray(b)
+    product: NDArray[Any]
+    if a.ndim == 0 or b.ndim < 2 or a.shape[-1] != b.shape[-2] or (a.ndim == 1 and b.ndim > 2):
+        product = a @ b  # also for its error, as einsum would stretch a side of 1
+    elif a.ndim != 2 and b.ndim == 2:
+        rows = a.reshape(int(np.prod(a.shape[:-1])), len(b))
+        product = matmul(rows, b).reshape(*a.shape[:-1], b.shape[1])
+    elif a.shape[-1] > b.shape[-1] and a.shape[-2] >= 16:  # enough rows to repay a copy of b
+        product = np.einsum("...ij,...kj->...ik", _in_rows(a), _in_rows(b.mT))
+    else:
+        product = np.einsum("...ij,...jk->...ik", a, _in_rows(b) if a.shape[-2] >= 16 else b)
+    return product
+
+
+_in_rows = np.ascontiguousarray
+
+
+class _Quick(np.ndarray[Any, Any]):
+    def __matmul__(self, other: Any) -> Any:
+        return matmul(self, other).view(_Quick)
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return matmul(other, self).view(_Quick)
+
+
+def quick(array: NDArray[Any]) -> NDArray[Any]:
+    """In a browser, a view whose `@` is `matmul`, so that the code of a listing need not change."""
+    return array.view(_Quick) if _browser.HERE else array
+
+
+@cache
+def quicken_autograd() -> None:
+    """In a browser, make `@` use `matmul` on the arrays that autograd follows."""
+    if _browser.HERE:
+        from autograd.numpy.numpy_boxes import ArrayBox
+
+        followed = followed_matmul()
+        ArrayBox.__matmul__ = lambda self, other: followed(self, other)
+
+
+def followed_matmul() -> Any:
+    """`matmul`, with its slopes."""
+    import autograd.numpy as anp
+    from autograd.extend import defvjp, primitive
+    from autograd.numpy.numpy_vjps import unbroadcast_f
+
+    def along_b(g: Any, a: Any, b: Any) -> Any:
+        if b.ndim == 2:  # one product over all the rows of the batch
+            return stacked(a.reshape(-1, a.shape[-1]).T, g.reshape(-1, g.shape[-1]))
+        return stacked(a.swapaxes(-1, -2), g)
+
+    stacked = primitive(matmul)
+    defvjp(
+        stacked,
+        lambda _, a, b: unbroadcast_f(a, lambda g: stacked(g, b.swapaxes(-1, -2))),
+        lambda _, a, b: unbroadcast_f(b, lambda g: along_b(g, a, b)),
+    )
+
+    def product(a: Any, b: Any) -> Any:
+        are_matrices = min(getattr(a, "ndim", 0), getattr(b, "ndim", 0)) >= 2
+        return stacked(a, b) if are_matrices else anp.matmul(a, b)
+
+    return product
