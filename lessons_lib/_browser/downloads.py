@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from urllib.parse import quote
 
+from lessons_lib._browser.bars import tqdm
 from lessons_lib._language import tr
 
 PIECE = 8_000_000  # bytes in one request: a request that Python waits for shows no progress
@@ -110,10 +111,7 @@ def _bar(repo_id: str) -> Progress:
 
     def progress(filename: str, done: int, size: int) -> None:
         nonlocal bar
-        from tqdm.auto import tqdm
-
         if bar is None:
-            tqdm.monitor_interval = 0  # its monitor is a thread
             bar = tqdm(desc=f"{repo_id} {filename}", total=size, unit="B", unit_scale=True)
         bar.update(done - bar.n)
         if done == size:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from lessons_lib import _browser
 from lessons_lib._browser import downloads
+from lessons_lib._browser.bars import tqdm
 from lessons_lib._language import tr
 from lessons_lib.hub import COURSE_FILES
 from lessons_lib.views.download_offer import download_offer
@@ -21,10 +21,6 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
     Work that ends early has not failed: its bar is full, and its warnings are shown as notes.
     """
-    from tqdm.auto import tqdm
-
-    if _browser.HERE:
-        tqdm.monitor_interval = 0  # its monitor is a thread
 
     def progress(done: float, total: float) -> None:
         if total != bar.total:
