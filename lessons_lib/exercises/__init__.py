@@ -1,7 +1,10 @@
-"""The checks and hints under the exercises."""
+"""The checks and hints under the exercises, and the quiz before each recap."""
 
 from typing import Any
 
+import numpy as np
+
+from lessons_lib._arrays import checked_rng
 from lessons_lib._checks import whole_number
 from lessons_lib.exercises.exercise import find_exercise
 from lessons_lib.exercises.judging import judge
@@ -9,7 +12,7 @@ from lessons_lib.exercises.readiness import ready
 from lessons_lib.exercises.showing import hint_view, verdict_view
 from lessons_lib.views.markup import note, show
 
-__all__ = ["check", "hint", "judge", "ready"]
+__all__ = ["check", "hint", "judge", "quiz", "ready"]
 
 
 def check(exercise_id: str, answer: Any) -> None:
@@ -26,3 +29,12 @@ def hint(exercise_id: str, number: int = 1) -> None:
         show(hint_view(find_exercise(exercise_id), whole_number("number", number, at_least=1)))
     except ValueError as error:
         show(note(str(error), kind="problem"))
+
+
+def quiz(lesson: str, *, rng: np.random.Generator | None = None) -> Any:
+    """A widget that asks the concept questions of a lesson such as "06", with fresh numbers."""
+    from lessons_lib.exercises.questions import questions_of
+    from lessons_lib.exercises.questions.quiz import Quiz  # here, as ipywidgets is slow to import
+
+    rng = np.random.default_rng() if rng is None else checked_rng(rng)
+    return Quiz(questions_of(lesson), rng, lambda question_id: None)

@@ -113,6 +113,7 @@ def vocabulary_size(rng: Generator) -> Draw:
     learned = [step.pair for step in merge_steps(dict.fromkeys(words, 1))]
     require(len(learned) > n)
     base = sorted({letter for word in words for letter in word})
+    require(len(base) > n)
     return Draw(
         tr(
             "BPE starts from the letters that occur in {words}, and learns {n} merges. "

@@ -50,9 +50,8 @@ def temperature(rng: Generator) -> Draw:
                 "proportions."
             ),
             fraction(squares[0]): tr("The squares no longer add up to 1. Divide by their total."),
-            fraction(probs[0] / 2): tr(
-                "Temperature is no factor on a probability. Halving all three would leave a "
-                "total of 0.5."
+            fraction(squares[0] / (squares[0] + 1 - probs[0])): tr(
+                "Temperature acts on every token, so square the other probabilities too."
             ),
         },
     )
@@ -147,7 +146,7 @@ def setting(rng: Generator) -> Draw:
     counts = {option: np.count_nonzero(left) for option, left in kept.items()}
     answer = pick(rng, list(counts)[1:])  # top-k would take no working out
     wanted = counts.pop(answer)
-    require(wanted > 1 and wanted not in counts.values())
+    require(1 < wanted < len(probs) and wanted not in counts.values())
     wrong = {
         option: tr("The number of tokens that this keeps is {n}.", n=n)
         for option, n in counts.items()

@@ -66,7 +66,7 @@ def shape(rng: Generator) -> Draw:
 
 @work_it_out
 def one_hot(rng: Generator) -> Draw:
-    rows, token = rng.integers(-4, 10, (4, 2)), between(rng, 1, 3)
+    rows, token = rng.integers(-4, 10, (4, 2)).astype(float), between(rng, 1, 3)
     row = np.eye(4, dtype=int)[token]
     return Draw(
         tr(

@@ -27,7 +27,7 @@ from lessons_lib.positions.plain import pair_angles
 @work_it_out
 def input_vector(rng: Generator) -> Draw:
     words, at = some(rng, ANIMALS, 3), between(rng, 1, 2)
-    own, rows = rng.integers(2, 10, 2), rng.integers(-3, 4, (4, 2))
+    own, rows = rng.integers(2, 10, 2), rng.integers(-3, 4, (4, 2)).astype(float)
     row = look_up(rows, np.array(at))
     return Draw(
         tr(

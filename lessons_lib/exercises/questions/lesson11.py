@@ -7,6 +7,7 @@ from lessons_lib._language import tr
 from lessons_lib.exercises.questions.question import (
     Draw,
     predict,
+    require,
     work_it_out,
 )
 from lessons_lib.exercises.questions.writing import (
@@ -60,6 +61,7 @@ def shaw_rows(rng: Generator) -> Draw:
 def same_bucket(rng: Generator) -> Draw:
     start, edge, near = pick(rng, [8, 16, 32]), pick(rng, [8, 16, 32]), between(rng, 1, 2)
     together = sorted(some(rng, range(start + 1, 2 * start), 2))
+    require(together[1] - together[0] > 3)
     across = [edge - between(rng, 1, 2), edge + between(rng, 1, 2)]
     far = [between(rng, 17, 30), between(rng, 35, 60)]
     return Draw(

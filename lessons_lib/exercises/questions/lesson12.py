@@ -20,7 +20,7 @@ from lessons_lib.positions.plain import Layout, interpolate_positions, rotate_pa
 
 
 def quarter_turns(x: Floats, n: int) -> Floats:
-    return rotate_pairs(x[None].astype(float), np.array([[n * np.pi / 2]]), "half")[0].round()
+    return rotate_pairs(x[None], np.array([[n * np.pi / 2]]), "half").round().ravel()
 
 
 @work_it_out

@@ -115,7 +115,7 @@ def broken_piece(rng: Generator) -> Draw:
     right = rng.integers([200, 20, 8, 100], [900, 60, 20, 900])
     broken = between(rng, 0, 3)
     yours = right + rng.integers(1, [90, 9, 6, 90]) * (np.arange(4) >= broken)
-    rows = {"": [tr("Reference"), tr("Yours")]}
+    rows = {"": [tr("Reference"), tr("Your pieces")]}
     rows |= {stages[i]: [str(right[i]), str(yours[i])] for i in rng.permutation(4)}
     too_early = tr("What that piece gives still agrees with the reference.")
     too_late = tr("That piece was already handed something wrong. Look earlier on the way.")

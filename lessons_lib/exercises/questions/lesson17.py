@@ -112,7 +112,7 @@ def healing(rng: Generator) -> Draw:
             "begin with its text, itself included."
         ),
         {
-            tokens([shorter, removed]): tr(
+            tokens([shorter, removed, word]): tr(
                 "An allowed token begins with the removed text. It is not a beginning of that text."
             ),
             tokens([word, rest]): tr(

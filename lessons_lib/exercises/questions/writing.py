@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import TypeVar
+from typing import SupportsFloat, TypeVar
 
 from numpy.random import Generator
 
@@ -21,7 +21,7 @@ def between(rng: Generator, low: int, high: int) -> int:
 
 
 def pick(rng: Generator, items: Sequence[T]) -> T:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def some(rng: Generator, items: Sequence[T], n: int) -> list[T]:
@@ -37,12 +37,13 @@ def shares(rng: Generator, n: int, parts: int) -> list[float]:
     return found
 
 
-def number(value: float) -> str:
+def number(value: SupportsFloat) -> str:
     """A number that is exact in four decimals, so that no answer rests on rounding.
 
     >>> number(0.1 + 0.2), number(-12000)
     ('0.3', '−12,000')
     """
+    value = float(value)
     require(abs(value - round(value, 4)) < 1e-6)
     return f"{round(value, 4) + 0:,.4f}".rstrip("0").rstrip(".").replace("-", "−")
 
