@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, groupby, islice, pairwise
-from math import inf
 from reprlib import repr as brief
 
 import numpy as np
@@ -45,7 +44,8 @@ class UnigramTokenizer(SpelledTokenizer):
         scores = [_as_tokenizers_reads(score) for _, score in self._model["vocab"]]
         self._unknown = len(scores)  # stands for any character that is no token
         self._scores = [*scores, min(scores) - UNKNOWN_PENALTY]
-        self._longest = max(1, *map(len, self._vocab))
+        by_length = sorted(filter(None, self._vocab), key=len)
+        self._longest_to = {token[-1]: len(token) for token in by_length}  # by the last character
         self._plain_vocab = {t: i for t, i in self._vocab.items() if t not in self._special_ids}
         self._usable = {allow: np.ones(len(scores), bool) for allow in (False, True)}
         self._usable[False][[self._vocab[t] for t in self._special_ids if t in self._vocab]] = False
@@ -99,14 +99,15 @@ class UnigramTokenizer(SpelledTokenizer):
         """Viterbi's algorithm, with no lattice: a dict says which substrings are tokens."""
         if len(piece) > LONG_PIECE:
             return next(self._cuts([piece], allow_special))
-        id_of, scores = (self._vocab if allow_special else self._plain_vocab).get, self._scores
+        vocab, scores = self._vocab if allow_special else self._plain_vocab, self._scores
         best, last = [0.0], [(0, 0)]  # at each position: the score, and its token's start and id
-        for end in range(1, len(piece) + 1):
-            most = -inf
-            for start in range(max(end - self._longest, 0), end):  # a tie goes to the longest
-                token_id = id_of(piece[start:end], self._unknown if start == end - 1 else None)
-                if token_id is not None and (score := best[start] + scores[token_id]) > most:
-                    most, way = score, (start, token_id)
+        for end, character in enumerate(piece, 1):
+            way = end - 1, vocab.get(character, self._unknown)
+            most = best[-1] + scores[way[1]]
+            for start in range(end - 2, max(end - self._longest_to.get(character, 0), 0) - 1, -1):
+                token_id = vocab.get(piece[start:end])
+                if token_id is not None and (score := best[start] + scores[token_id]) >= most:
+                    most, way = score, (start, token_id)  # a tie goes to the longest
             best.append(most)
             last.append(way)
         parts, ids, end = [], [], len(piece)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from unittest import mock
 
+import pytest
 from hypothesis import strategies as st
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 
@@ -141,6 +142,13 @@ def assert_same_text(ours, peer, texts):
         expected = peer.decode(ids, skip_special_tokens=False)
         same = ours.decode(ids) == "".join(map(stream.push, ids)) + stream.flush() == expected
         assert same, ascii(text[:200])
+
+
+def mostly_extended(cases, every):
+    """Parameters of which the default tests run only every so many."""
+    cases = [case if isinstance(case, tuple) else (case,) for case in cases]
+    marks = [pytest.mark.extended if i % every else () for i in range(len(cases))]
+    return [pytest.param(*case, marks=mark) for case, mark in zip(cases, marks)]
 
 
 def replaced(document, path, value):

@@ -24,6 +24,7 @@ from tests.tokenization.peers import (
     gpt2,
     in_arrays,
     load_document,
+    mostly_extended,
     random_texts,
     split_by,
 )
@@ -85,7 +86,7 @@ def test_other_steps_give_the_plain_ids(tmp_path, steps, ignore_merges):
             assert tokenizer.encode(text, allow_special=True) == expected
 
 
-@pytest.mark.parametrize("pattern", ["gpt2", "cl100k", "o200k", LLAMA3, QWEN])
+@pytest.mark.parametrize("pattern", mostly_extended(["gpt2", "cl100k", "o200k", QWEN, LLAMA3], 2))
 def test_remembered_words_give_the_plain_ids(pattern):
     """Merges that cross every kind of boundary show a wrong cut, and a small memo starts afresh."""
     fragments = [*FRAGMENTS, *" " * 40, *',.;:!?"”)', "pEar", "A", "봄비"]
@@ -171,6 +172,7 @@ def test_only_equal_pieces_stand_for_each_other():
 
 
 @pytest.mark.parametrize("letters", ["a", "aerst"])
+@pytest.mark.extended
 def test_a_word_of_200_000_letters_takes_linear_work(letters):
     word = "".join(random.Random(0).choices(letters, k=200_000))
     assert gpt2().encode(word) == tiktoken_encoding(gpt2().vocab, "gpt2").encode(word)
@@ -184,6 +186,7 @@ def test_an_endless_word_is_refused():
         gpt2().encode("a" * 4_000_001)
 
 
+@pytest.mark.extended
 def test_memory_is_little_more_than_the_result():
     text = "봄비가 내린다. " * 100_000
     gpt2().encode(text[: base.LONG_TEXT])

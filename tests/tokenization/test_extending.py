@@ -64,7 +64,15 @@ def assert_extends(old, folder, new_tokens, texts):
     return new
 
 
-@pytest.mark.parametrize("make", [trained, with_added_tokens, rank_file, lambda _: gpt2()])
+@pytest.mark.parametrize(
+    "make",
+    [
+        trained,
+        with_added_tokens,
+        rank_file,
+        pytest.param(lambda _: gpt2(), marks=pytest.mark.extended),
+    ],
+)
 def test_old_ids_stay_and_the_peer_agrees_twice_over(make, tmp_path):
     texts = [*random_texts(60), load_held_out("korean"), "a<끝 é>b <mask> xyz Ġzz zz"]
     assert_extends(make(tmp_path), tmp_path, 150, texts)

@@ -7,6 +7,7 @@ from tests.tokenization.peers import (
     assert_same_ids,
     bpe_document,
     load_document,
+    mostly_extended,
     random_texts,
     saved_peer,
     write_ranks,
@@ -30,7 +31,7 @@ def test_each_pattern_equals_tiktoken_before_and_after_saving(tmp_path, pattern)
     assert ours.special_tokens == {}
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", mostly_extended(range(20), 4))
 def test_ranks_in_any_order_with_tokens_that_no_merge_makes(tmp_path, seed):
     rng = random.Random(seed)
     words = ["".join(rng.choices("abc", k=rng.randint(2, 5))) for _ in range(60)]

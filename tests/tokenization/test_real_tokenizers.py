@@ -25,6 +25,7 @@ def corpus(shared):
     return [(shared / "corpus" / name).read_text(encoding="utf-8") for name in names]
 
 
+@pytest.mark.extended
 def test_gpt2_equals_tiktoken_on_the_corpus(corpus):
     assert_same_ids(gpt2(), tiktoken_encoding(gpt2().vocab, "gpt2"), corpus)
 

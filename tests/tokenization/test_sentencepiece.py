@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from tokenizers import Tokenizer
 
 from lessons_lib.text import load_held_out, load_stories
 from lessons_lib.tokenization import UnigramTokenizer, load_tokenizer
-from tests.tokenization.peers import FRAGMENTS, random_texts, saved_peer
+from tests.tokenization.peers import FRAGMENTS, mostly_extended, random_texts, saved_peer
 
 KEPT = Path(__file__).parent / "saved"
 ENGLISH, KOREAN = load_held_out("english"), load_held_out("korean")
@@ -71,8 +72,9 @@ def assert_equals(ours, peer, texts=TEXTS):
         assert same, ascii(text[:200])
 
 
-@pytest.mark.parametrize("options", OPTIONS)
-@pytest.mark.parametrize("kind", ["unigram", "bpe"])
+@pytest.mark.parametrize(
+    ("kind", "options"), mostly_extended(product(["unigram", "bpe"], OPTIONS), 2)
+)
 def test_ids_and_text_equal_the_peers_and_are_saved(tmp_path, kind, options):
     ours, peer = loaded(tmp_path, trained(kind, options))
     assert_equals(ours, peer)

@@ -20,6 +20,7 @@ from tests.tokenization.peers import (
     assert_same_text,
     in_arrays,
     load_document,
+    mostly_extended,
     paths,
     random_texts,
     replaced,
@@ -108,9 +109,11 @@ def document_of(kind, form, byte_fallback=True):
     return document
 
 
-@pytest.mark.parametrize("form", FORMS)
+KINDS = [("BPE", True), ("Unigram", True), ("Unigram", False)]
+
+
 @pytest.mark.parametrize(
-    ("kind", "bytes_too"), [("BPE", True), ("Unigram", True), ("Unigram", False)]
+    ("kind", "bytes_too", "form"), mostly_extended([(*k, form) for form in FORMS for k in KINDS], 4)
 )
 def test_ids_and_text_equal_the_peers(tmp_path, kind, bytes_too, form):
     peer = Tokenizer.from_str(json.dumps(document_of(kind, form, bytes_too)))
@@ -201,6 +204,7 @@ def test_byte_tokens_that_are_merged_or_missing(tmp_path):
         vocab.pop("<0xEB>", None)
 
 
+@pytest.mark.extended
 def test_any_one_wrong_value_gives_a_one_line_error_or_a_working_tokenizer(tmp_path):
     model = {"type": "Unigram", "unk_id": 0, "vocab": [["<unk>", 0.0], ["a", -1.5]]}
     document = {"model": model, "pre_tokenizer": metaspace("first"), "decoder": LLAMA}

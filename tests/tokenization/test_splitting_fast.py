@@ -41,10 +41,10 @@ def assert_rules_cut_alike(texts, steps):
         assert_cut_alike(texts, steps)
 
 
-@each_pattern
 @given(texts=st.lists(awkward_text | st.text(), min_size=1, max_size=4))
-def test_awkward_texts(steps, texts):
-    assert_cut_alike(texts, steps)
+def test_awkward_texts(texts):
+    for steps in FAMILY.values():
+        assert_cut_alike(texts, steps)
 
 
 @each_pattern
@@ -84,11 +84,11 @@ def test_real_text(steps):
     assert_rules_cut_alike([load_held_out("english"), "", load_held_out("korean")], steps)
 
 
-@each_pattern
 @given(text=awkward_text, size=st.integers(1, 9))
-def test_chunks_end_where_pieces_do(steps, text, size):
-    pieces = [piece for chunk in splitting.chunks(text, size) for piece in cut(chunk, steps)]
-    assert pieces == list(cut(text, steps))
+def test_chunks_end_where_pieces_do(text, size):
+    for steps in FAMILY.values():
+        pieces = [piece for chunk in splitting.chunks(text, size) for piece in cut(chunk, steps)]
+        assert pieces == list(cut(text, steps))
 
 
 @pytest.mark.parametrize("pattern", [*PATTERNS, LLAMA3, QWEN])

@@ -17,6 +17,7 @@ from tests.tokenization.peers import (
     bpe_document,
     bpe_peer,
     load_document,
+    mostly_extended,
     paths,
     random_texts,
     replaced,
@@ -38,19 +39,22 @@ def assert_loads_and_saves(folder, peer, texts=TEXTS):
 
 @pytest.mark.parametrize(
     "steps",
-    [
-        [],
-        [ByteLevel(add_prefix_space=True)],
-        [ByteLevel(add_prefix_space=True, use_regex=False)],
-        [Digits(individual_digits=True), PLAIN],
-        [Digits(individual_digits=False), PLAIN],
-        [Digits(individual_digits=True), ByteLevel(add_prefix_space=True)],
-        [Split(".", "isolated"), Split("the", "isolated", invert=True), PLAIN],
-        split_by(LLAMA3, "removed", invert=True),
-        split_by(r"\p{L}+", "removed", invert=True),
-        split_by(r"\s", "merged_with_next"),
-        [split_by(r"\p{N}{1,3}")[0], *split_by(r"[一-龥぀-ゟ゠-ヿ]+")],
-    ],
+    mostly_extended(
+        [
+            [],
+            [ByteLevel(add_prefix_space=True)],
+            [ByteLevel(add_prefix_space=True, use_regex=False)],
+            [Digits(individual_digits=True), PLAIN],
+            [Digits(individual_digits=False), PLAIN],
+            [Digits(individual_digits=True), ByteLevel(add_prefix_space=True)],
+            [Split(".", "isolated"), Split("the", "isolated", invert=True), PLAIN],
+            split_by(LLAMA3, "removed", invert=True),
+            split_by(r"\p{L}+", "removed", invert=True),
+            split_by(r"\s", "merged_with_next"),
+            [split_by(r"\p{N}{1,3}")[0], *split_by(r"[一-龥぀-ゟ゠-ヿ]+")],
+        ],
+        2,
+    ),
 )
 def test_pre_tokenizers(tmp_path, steps):
     assert_loads_and_saves(tmp_path, bpe_peer(*steps))
@@ -76,7 +80,9 @@ def test_any_normalizer_is_run_and_saved(tmp_path):
     assert ours.decode(ours.encode("Ａ①")) == "a1"
 
 
-@pytest.mark.parametrize("flags", list(itertools.product([False, True], repeat=4)))
+@pytest.mark.parametrize(
+    "flags", mostly_extended(map(list, itertools.product([False, True], repeat=4)), 5)
+)
 def test_added_token_flags(tmp_path, flags):
     options = dict(zip(["single_word", "lstrip", "rstrip", "normalized"], flags))
     peer = bpe_peer(ByteLevel(add_prefix_space=flags[0]))
@@ -223,6 +229,7 @@ def small_documents():
 
 
 @pytest.mark.parametrize("document", small_documents(), ids=["BPE", "WordPiece"])
+@pytest.mark.extended
 def test_any_one_wrong_value_gives_a_one_line_error_or_a_working_tokenizer(tmp_path, document):
     messages = []
     for path, value in itertools.product(paths(document), ODD_VALUES):

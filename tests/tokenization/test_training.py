@@ -100,6 +100,7 @@ def test_pieces_are_trained_as_tuples_of_their_bytes_are(pieces):
 
 
 @pytest.mark.parametrize("trainer", [incremental_merges, fast_merges])
+@pytest.mark.extended
 def test_the_merges_of_subword_nmt(shared, trainer):
     counts = Counter(read_text(shared / "peers/cs336/corpus.en").replace("\n", " ").split(" "))
     words = {(*word[:-1], word[-1] + "</w>"): count for word, count in counts.items() if word}

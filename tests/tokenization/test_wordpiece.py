@@ -5,7 +5,13 @@ import pytest
 from tokenizers import AddedToken, Tokenizer, decoders, models, normalizers, pre_tokenizers
 
 from lessons_lib.tokenization import WordPieceTokenizer
-from tests.tokenization.peers import FRAGMENTS, assert_same_ids, load_document, random_texts
+from tests.tokenization.peers import (
+    FRAGMENTS,
+    assert_same_ids,
+    load_document,
+    mostly_extended,
+    random_texts,
+)
 
 TEXTS = random_texts(100)
 WORDS = ["[UNK]", "[MASK]", "un", "##believ", "##ably", "pea", "pear", "##ing", "the", "The"]
@@ -22,7 +28,10 @@ def peer_of(tokens, **options):
 
 
 @pytest.mark.parametrize(
-    "options", list(itertools.product([False, True], [False, True], [None, False, True], [0, 1]))
+    "options",
+    mostly_extended(
+        map(list, itertools.product([False, True], [False, True], [None, False, True], [0, 1])), 5
+    ),
 )
 def test_every_normalizer_setting_equals_the_peer(tmp_path, options):
     normalizer = normalizers.BertNormalizer(*options[:3], bool(options[3]))

@@ -30,8 +30,8 @@ class WordEncoder:
     def encode(self, text: str) -> list[int]:
         """The ids of a text that is not empty."""
         has_lone_spaces = text.isprintable() and "  " not in text and text[0] != " "
-        words = text.split(" ") if has_lone_spaces else _BETWEEN_WORDS.split(text)
-        ids = list(self._first_words[words.pop(0)])
+        words = iter(text.split(" ") if has_lone_spaces else _BETWEEN_WORDS.split(text))
+        ids = [*self._first_words[next(words)]]
         return reduce(iadd, map(self._later_words.__getitem__, words), ids)
 
     def _after_a_space(self, word: str) -> Sequence[int]:
@@ -49,11 +49,8 @@ class WordEncoder:
         return self._pieces.ids_of(self._cut(text))
 
     def _encode_piece(self, piece: str) -> Sequence[int]:
-        if (
-            not piece.isascii()
-            and self._syllables_stay_apart
-            and (korean := _SYLLABLES.fullmatch(piece))
-        ):
+        korean = _SYLLABLES.fullmatch(piece)
+        if korean and self._syllables_stay_apart:
             return self._pieces.ids_of([korean[1], *korean[2]])
         return self._encoder.encode_piece(piece.encode())
 

@@ -32,7 +32,9 @@ from lessons_lib.tokenization.streaming import StreamDecoder
 
 MAX_ID = 2**24 - 1
 
-LONG_TEXT = 20_000  # characters; below this, arrays do not repay the cost of their calls
+# Characters. Below this, remembered words are quicker than arrays. In scripts of several bytes to a
+# character, fewer words come again and each takes longer, so there an eighth of it is long already.
+LONG_TEXT = 10_000
 
 Segments = Sequence[str | int]  # the ids of added tokens, and the stretches of text between them
 Learned = TypeVar("Learned")
@@ -164,11 +166,11 @@ class BaseTokenizer(Tokenizer):
         return segments
 
     def _encode(self, text: str, allow_special: bool) -> list[int]:
-        is_short = isinstance(text, str) and 0 < len(text) < LONG_TEXT
+        is_short = isinstance(text, str) and 0 < len(text) < LONG_TEXT // 8
         if is_short and allow_special is False and self._is_one_segment:  # a fifth quicker
             return self._encode_short(without_surrogates(text), False)
         segments = self._segments(text, allow_special)
-        if len(text) >= LONG_TEXT:
+        if not is_short and (len(text) >= LONG_TEXT or _is_mostly_wide(text)):
             return self._encode_long(segments, bool(allow_special))
         ids: list[int] = []
         for part in segments:
@@ -240,3 +242,7 @@ class BaseTokenizer(Tokenizer):
             message = tr("{name} holds {id}, an id that this vocabulary skips", name=name, id=error)
             raise ValueError(message) from None
         return bytes(joined)
+
+
+def _is_mostly_wide(text: str) -> bool:
+    return len(text.encode(errors="replace")) > 1.5 * len(text)

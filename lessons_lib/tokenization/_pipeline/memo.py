@@ -16,6 +16,8 @@ class Memo(dict[str, tuple[int, ...]]):
     ([1, 4, 1], ['a', 'pear'])
     """
 
+    __slots__ = ("_encode",)
+
     def __init__(self, encode: Callable[[str], Sequence[int]]) -> None:
         self._encode = encode
 
