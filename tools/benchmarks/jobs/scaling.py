@@ -1,11 +1,12 @@
 """Encode and train on ten times the files: time and peak memory."""
 
 import random
+import re
 import string
 import warnings
 
 from lessons_lib.text import read_text
-from lessons_lib.tokenization import load_tokenizer, train_bpe
+from lessons_lib.tokenization import load_tokenizer, train_bpe, train_unigram
 from tools.benchmarks.harness import Table, in_fresh_process, peak_memory, timed, verdict
 from tools.benchmarks.jobs.train import VOCAB_SIZE, documents_of
 
@@ -33,6 +34,25 @@ def encode_one_word(_files, copies):
     return timed(lambda: tokenizer.encode(word))[0], peak_memory()
 
 
+def first_tenths(files, tenths):
+    """Of each file: here the larger input does bring new words."""
+    return "\n".join(text[: len(text) * tenths // TIMES] for text in map(read_text, files))
+
+
+def encode_sentences(files, tenths):
+    sentences, tokenizer = (
+        re.split(r"\n|(?<=[.!?]) ", first_tenths(files, tenths)),
+        load_tokenizer("gpt2"),
+    )
+    return timed(lambda: sum(map(len, map(tokenizer.encode, sentences))))[0], peak_memory()
+
+
+def train_pieces(files, tenths):
+    warnings.filterwarnings("ignore", "the text has only")
+    text = first_tenths(files, tenths)
+    return timed(lambda: train_unigram(text, VOCAB_SIZE))[0], peak_memory()
+
+
 def run(options):
     size = sum(len(read_text(file).encode()) for file in options.files) / 1e6
     rows = []
@@ -40,6 +60,8 @@ def run(options):
         ("Encode one string", encode, size),
         ("Encode one word of random letters", encode_one_word, WORD_BYTES / 1e6),
         ("Train on a stream of documents", train, size),
+        ("Encode sentences, one call each", encode_sentences, size / TIMES),
+        ("Train Unigram", train_pieces, size / TIMES),
     ]:
         (once, small), (tenfold, large) = (
             min(in_fresh_process(work, options.files, copies) for _ in range(min(options.runs, 2)))
@@ -54,8 +76,9 @@ def run(options):
             ["", f"{megabytes * TIMES:.1f}", f"{tenfold:.2f}", growth, _megabytes(large) + limit],
         ]
     note = (
-        f"The larger input is the same text {TIMES} times over, so it lacks the new words that a "
-        "real one would bring. Each run is a new process, the better of two at most, and includes "
+        f"In the first three, the larger input is {TIMES} times as long but, if it is a text, has "
+        "no new words; in the last two it is the whole of the files, and the smaller a tenth. "
+        "Each run is a new process, the better of two at most, and includes "
         "what is built on first use. Memory is the whole process's, text and ids included."
     )
     yield Table("Scaling", ["Job", "MB", "Seconds", "Growth", "Peak memory, MB"], rows, note)

@@ -9,7 +9,6 @@ from lessons_lib.tokenization import load_tokenizer, train_unigram
 from tools.benchmarks.harness import (
     Mismatch,
     Table,
-    best_times,
     in_fresh_process,
     installed,
     speed_ratio,
@@ -17,7 +16,7 @@ from tools.benchmarks.harness import (
 )
 
 READS_FILES = True
-TARGET = 1.5
+TARGET, TRAINING_TARGET = 1.5, 0.6
 VOCAB_SIZE, TRAINING_BYTES, UNSEEN_CHARACTERS = 3000, 600_000, 100_000
 WORD_LENGTHS = (100_000, 1_000_000)
 
@@ -94,20 +93,24 @@ def training(options):
     return Table(title, headers, rows, note)
 
 
+def trained(by_us, seen, unseen):
+    """The seconds that training takes, and the tokens that `unseen` then comes to."""
+    import sentencepiece as _  # noqa: F401 (so that importing is not timed)
+
+    with warnings.catch_warnings(action="ignore"):  # a short file gives a smaller vocabulary
+        seconds, tokenizer = timed(
+            lambda: train_unigram(seen, VOCAB_SIZE) if by_us else sentencepiece(seen)
+        )
+    return seconds, sum(len(tokenizer.encode(line)) for line in unseen)
+
+
 def compare_training(text, runs):
     seen = text[: len(text) // 2].encode()[:TRAINING_BYTES].decode(errors="ignore")
     unseen = text[len(seen) : len(seen) + UNSEEN_CHARACTERS].splitlines()
-    trainers = {
-        "ours": lambda: train_unigram(seen, VOCAB_SIZE),
-        "peer": lambda: sentencepiece(seen),
-    }
-    with warnings.catch_warnings(action="ignore"):  # a short file gives a smaller vocabulary
-        mine, theirs = best_times(trainers, runs).values()
-        trained = [train() for train in trainers.values()]
-    tokens = [sum(len(tokenizer.encode(line)) for line in unseen) for tokenizer in trained]
-    return [
-        f"{mine:.2f}",
-        f"{theirs:.2f}",
-        speed_ratio(mine, theirs),
-        f"{tokens[0] / tokens[1]:.3f}",
+    rounds = [
+        [in_fresh_process(trained, by_us, seen, unseen) for by_us in (True, False)]
+        for _ in range(runs)
     ]
+    (mine, our_tokens), (theirs, their_tokens) = map(min, zip(*rounds))
+    ratio = speed_ratio(mine, theirs, TRAINING_TARGET)
+    return [f"{mine:.2f}", f"{theirs:.2f}", ratio, f"{our_tokens / their_tokens:.3f}"]
