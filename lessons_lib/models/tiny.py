@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lessons_lib._arrays import Floats, Integers, checked_rng
+from lessons_lib._browser.products import quick
 from lessons_lib._checks import (
     finite_number,
     ids_to_read,
@@ -166,9 +167,10 @@ def train(
         raise ValueError(tr("decay must be 0 or more, not {decay:g}", decay=decay))
 
     def descent(weights: Weights) -> Iterator[tuple[float, Weights]]:
+        weights = Weights(*map(quick, weights))
         for inputs, targets in batches:
             loss, weights = gradient_step(weights, inputs, targets, learning_rate, decay)
-            yield loss, weights
+            yield loss, Weights(*map(np.asarray, weights))
 
     taken = snapshots(descent(model.weights), steps, every, _OVERSHOT, learning_rate)
     return (

@@ -2,7 +2,7 @@
 // that its page would load, and prints a line of JSON for each code cell.
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const [site, notebook] = process.argv.slice(2).map((path) => resolve(path));
@@ -40,8 +40,11 @@ for folder, _, names in os.walk(site.getsitepackages()[0]):
         os.utime(f"{folder}/{name}", (date, date))
 `);
 
-pyodide.FS.mkdirTree("/drive");
-pyodide.FS.chdir("/drive");
+const files = join(site, "files");
+pyodide.mountNodeFS("/published", files);
+pyodide.runPython(`import shutil; shutil.copytree("/published", "/drive")`);
+const folder = notebook.startsWith(files) ? relative(files, dirname(notebook)) : "";
+pyodide.FS.chdir(join("/drive", folder));
 const { kernel_instance: kernel, stdout_stream, stderr_stream } = pyodide.pyimport("pyodide_kernel");
 
 let outputs;

@@ -8,6 +8,7 @@ import numpy as np
 from autograd import grad
 
 from lessons_lib._arrays import Floats, Integers
+from lessons_lib._browser.products import quicken_autograd
 from lessons_lib._checks import instance, positive_number, token_ids, whole_number
 from lessons_lib._language import for_later, tr
 from lessons_lib.models._snapshots import endless_batches, snapshots
@@ -64,6 +65,7 @@ def train(
     length = checked_length(model, length)
     windows = TokenWindows(token_ids(data.ids, len(model.embeddings), name="data.ids"), length, 1)
     held_out = checked_ids(model, data.held_out, "data.held_out")
+    quicken_autograd()
     _check_slopes_pass(model)
     batches = endless_batches(windows, batch_size, rng)
     loop = training_loop(model.weights, batches, model.design, learning_rate)

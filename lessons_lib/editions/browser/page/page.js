@@ -4,7 +4,8 @@ import { zip } from "./zip.js";
 const SAVE_AFTER_MS = 500;
 const path = new URLSearchParams(location.search).get("path");
 const linkedCell = new URLSearchParams(location.hash.slice(1)).get("cell-id");
-const korean = path ? /^ko(\/|$)/.test(path) : navigator.language.startsWith("ko");
+const asksForKorean = location.hash === "#ko" || navigator.language.startsWith("ko");
+const korean = path ? path.startsWith("ko/") : asksForKorean && location.hash !== "#en";
 const language = korean ? "ko" : "en";
 const words = (await (await fetch(new URL("words.json", import.meta.url))).json())[language];
 
@@ -19,7 +20,8 @@ async function until(look) {
 function showBar(app) {
   const files = element("a", {
     textContent: words.files,
-    href: `../tree/index.html${korean ? "?path=ko" : ""}`,
+    href: `../tree/index.html#${language}`,
+    target: "_blank", // this page's variables would be lost
   });
   const download = element("button", {
     textContent: words.download,
@@ -125,4 +127,8 @@ showBar(app);
 keepSaved(app.shell.currentWidget?.context);
 app.shell.currentChanged.connect(() => keepSaved(app.shell.currentWidget?.context));
 navigator.storage?.persist(); // asks the browser not to clear the work when it is short of room
+if (korean && document.body.dataset.notebook === "tree") {
+  await app.restored;
+  await app.commands.execute("filebrowser:go-to-path", { path: "ko" });
+}
 if (linkedCell) await runUpTo(app, linkedCell);

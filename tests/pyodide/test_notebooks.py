@@ -1,0 +1,57 @@
+"""Every lesson and homework solution in Pyodide, under Node. The languages take turns."""
+
+import json
+
+import pytest
+
+from lessons_lib import course
+from lessons_lib._language import LANGUAGES
+from tests.notebooks.lessons import LESSONS
+from tests.pyodide.running import problems, run, shown
+
+pytestmark = pytest.mark.extended
+SOLUTIONS = sorted(course.notebooks_folder().glob("solutions/hw*.ipynb"))
+
+
+def in_turns(paths):
+    turns = [(path.name, LANGUAGES[i % 2]) for i, path in enumerate(paths)]
+    return pytest.mark.parametrize(("name", "language"), turns)
+
+
+def sources(path):
+    return {c["id"]: "".join(c["source"]) for c in json.loads(path.read_bytes())["cells"]}
+
+
+@in_turns(LESSONS)
+def test_a_lesson_shows_no_traceback_and_no_warning(site, name, language):
+    cells = run(site, course.in_language(site / "files", language) / name)
+    assert problems(cells) == []
+    assert "tito-" in shown(cells)
+
+
+@in_turns(SOLUTIONS)
+def test_a_solution_passes_every_check(site, name, language):
+    path = course.in_language(course.notebooks_folder(), language) / "solutions" / name
+    cells, source = run(site, path), sources(path)
+    assert problems(cells) == []
+    checks = [cell for cell in cells if 'check("hw' in source[cell["id"]]]
+    assert checks
+    assert [cell["id"] for cell in checks if "tito-note tito-good" not in shown([cell])] == []
+
+
+def test_a_template_that_never_ends_is_stopped_and_the_next_one_runs(site, tmp_path):
+    code = """
+from lessons_lib.chat import ChatTemplate
+chat = [{"role": "user", "content": "봄비"}]
+try:
+    ChatTemplate("{% for a in range(99999) %}" * 2 + "{% endfor %}" * 2).render(chat)
+except ValueError as error:
+    print(error)
+print(ChatTemplate("<{{ messages[0].content }}>").render(chat))
+"""
+    path = tmp_path / "template.ipynb"
+    path.write_text(json.dumps({"cells": [{"id": "a", "cell_type": "code", "source": code}]}))
+    assert shown(run(site, path)).splitlines() == [
+        "The chat template was stopped: it ran for more than 3 seconds.",
+        "<봄비>",
+    ]
