@@ -40,6 +40,7 @@ from .tokens import tokenizers_view as tokenizers_view
 from .training import race_chart as race_chart
 from .training import race_table as race_table
 from .training import watch as watch
+from .training import watch_race as watch_race
 from .vocabulary import trie_tree as trie_tree
 from .windows import surprise_chips as surprise_chips
 from .word_maps import word_map as word_map

@@ -63,7 +63,11 @@ def cuts_table(
     """The `top` likeliest cuts of `word`, with their probabilities and their shares of the sum."""
     pieces = {p: positive_number(p, v) for p, v in _fitting(word, probabilities).items()}
     chances = {tuple(cut): prod(map(pieces.__getitem__, cut)) for cut in all_cuts(word, pieces)}
-    total, ranked = sum(chances.values()), sorted(chances, key=lambda cut: -chances[cut])
+    scores = {piece: log(probability) for piece, probability in pieces.items()}
+    best = tuple(best_cut(build_lattice(build_trie(enumerate(scores)), word), scores))
+    # Viterbi's choice leads a tie, as it is the one that the lattice lights.
+    ranked = sorted(chances, key=lambda cut: (cut != best, -chances[cut]))
+    total = sum(chances.values())
     rows = [
         [
             _joined(list(cut)),

@@ -9,13 +9,15 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from lessons_lib._arrays import Floats
 from lessons_lib._checks import instance
 from lessons_lib._language import for_later, tr
-from lessons_lib.models.transformer import Result, Snapshot
+from lessons_lib.models.transformer import Result, Snapshot, TrainingText, race
+from lessons_lib.models.transformer.model import Position
 from lessons_lib.models.transformer.racing import BAND, SCORED_LENGTH, TRAINED_LENGTH
+from lessons_lib.models.transformer.schemes import SCHEMES
 from lessons_lib.views._shapes import box, curve, line, upright, words
 from lessons_lib.views.blocks import table
 from lessons_lib.views.charts import DASHES
 from lessons_lib.views.figures import LessonFigure, new_figure
-from lessons_lib.views.markup import Html, note, show, svg, tag, titled
+from lessons_lib.views.markup import Html, note, prose, show, svg, tag, titled
 from lessons_lib.views.notices import progress_bar
 from lessons_lib.views.palette import BLUE, GREY, ORANGE, tint
 
@@ -84,18 +86,48 @@ def watch(snapshots: Iterable[Snapshot]) -> list[Snapshot]:
 
     history: list[Snapshot] = []
     screen = uuid4().hex
-    with progress_bar(tr("Steps")) as progress:
-        try:
+    try:
+        with progress_bar(tr("Steps")) as progress:
             for snapshot in snapshots:
                 history.append(instance(tr("each of snapshots"), snapshot, Snapshot))
                 progress(snapshot.step, snapshot.steps)
                 display(learning_curve(history), display_id=screen, update=len(history) > 1)
-        except KeyboardInterrupt:
-            if not history:
-                raise
-            message = for_later("Stopped. The model of step {step:,} is kept.")
-            show(note(tr(message, step=history[-1].step)))
+    except KeyboardInterrupt:
+        if not history:
+            raise
+        message = for_later(
+            "Stopped. The model of step {step:,} is kept. To go on, give that model to `train`."
+        )
+        show(note(prose(tr(message, step=history[-1].step))))
     return history
+
+
+def watch_race(
+    data: TrainingText,
+    schemes: Iterable[str] | Mapping[str, Position] = SCHEMES,
+    *,
+    seeds: Iterable[int] = (0, 1, 2),
+    steps: int = 150,
+    finished: Iterable[Result] = (),
+) -> list[Result]:
+    """Run a `race` with a progress bar, and return its results. An interrupt keeps those so far.
+
+    To go on from there, pass them as `finished`: those runs are not made again.
+    """
+    results = list(instance("finished", finished, Iterable))
+    try:
+        with progress_bar(tr("Steps")) as progress:
+            for result in race(
+                data, schemes, seeds=seeds, steps=steps, progress=progress, skip=results
+            ):
+                results.append(result)
+    except KeyboardInterrupt:
+        message = for_later(
+            "Stopped, with {n} of the runs kept. To go on, pass them to `watch_race`, as in "
+            "`finished=results`, and run the cell again."
+        )
+        show(note(prose(tr(message, n=len(results)))))
+    return results
 
 
 def by_scheme(results: Iterable[Result]) -> dict[str, list[Result]]:

@@ -200,6 +200,7 @@ def by_call(folder):
         "train_unigram": {"text": TEXT[:600], "vocab_size": 320},
         "training_map_widget": {"history": [snapshot], "groups": {"vowel": ["a"]}},
         "trie_tree": {"root": made["TrieTokenizer"].root},
+        "watch_race": {"schemes": ["rope"], "seeds": [0], "steps": 1},
         "watch": {"snapshots": [transformer.Snapshot(1, 1, 2.0, 2.0, small)]},
         "window_chart": {"windows": made["TokenWindows"]},
         "word_map": {"points": SQUARE, "groups": {"letters": ["a", "b"]}},

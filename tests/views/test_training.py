@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from lessons_lib.models.transformer import Result, Snapshot
-from lessons_lib.views import race_chart, race_table, watch
+from lessons_lib.models.transformer import Result, Snapshot, TrainingText, racing
+from lessons_lib.views import race_chart, race_table, watch, watch_race
 
 RESULTS = [Result("a", seed, None, np.log([level] * 8)) for seed, level in enumerate([10, 14])]
 
@@ -18,6 +18,28 @@ def test_an_interrupt_keeps_the_snapshots_so_far(capsys):
     shown = capsys.readouterr().out
     assert "After step 10, the loss is 5.00 in training and 6.00 held out" in shown
     assert "The model of step 20 is kept" in shown
+
+
+def test_a_stopped_bar_is_not_full(capsys):
+    watch(stopped_after(3))
+    assert capsys.readouterr().err.rstrip().endswith("20 / 100")
+
+
+def test_a_stopped_race_keeps_its_runs_and_goes_on_from_them(monkeypatch, capsys):
+    data, scored = TrainingText.stories("english"), []
+
+    def stop_at_the_second(model, _ids):
+        scored.append(model)
+        if len(scored) == 2:
+            raise KeyboardInterrupt
+        return np.zeros(8)
+
+    monkeypatch.setattr(racing, "loss_by_position", stop_at_the_second)
+    settings = {"schemes": ["none", "alibi"], "seeds": [0], "steps": 1}
+    kept = watch_race(data, **settings)
+    assert "Stopped, with 1 of the runs kept" in capsys.readouterr().out
+    first, second = watch_race(data, **settings, finished=kept)
+    assert (first is kept[0], second.name, len(scored)) == (True, "alibi", 3)
 
 
 def test_an_interrupt_before_any_snapshot_stays_an_interrupt():

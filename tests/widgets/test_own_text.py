@@ -83,6 +83,7 @@ def test_no_other_text_stands_in_for_a_file_that_was_refused():
 
 
 def test_running_a_notebooks_cell_again_keeps_the_file(monkeypatch, file):
+    monkeypatch.chdir(file.parent)
     monkeypatch.setattr(own_text, "get_ipython", object)
     monkeypatch.setattr(own_text, "_latest", {})
     first = open_widget()
@@ -90,6 +91,45 @@ def test_running_a_notebooks_cell_again_keeps_the_file(monkeypatch, file):
     first.controls["encoding"].value = "cp949"
     assert [open_widget().text, open_widget().text] == ["치킨", "치킨"]
     assert own_text_widget("a default text", path=file).text == "봄비\n"  # MY_FILE was edited
+
+
+@pytest.fixture
+def restart(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(own_text, "get_ipython", object)
+
+    def restarted():
+        monkeypatch.setattr(own_text, "_latest", {})
+        return open_widget()
+
+    return restarted
+
+
+def test_an_upload_survives_a_restart_until_it_is_reset(restart, tmp_path):
+    first = restart()
+    default = first.text
+    assert list(tmp_path.iterdir()) == []
+    upload(first.controls["upload"], "치킨".encode("cp949"))
+    first.controls["encoding"].value = "cp949"
+    assert [restart().text, restart().text] == ["치킨", "치킨"]
+    restart()._reset()
+    assert restart().text == default
+
+
+def test_a_chosen_file_that_has_gone_is_an_error_and_not_the_default(restart, file):
+    restart().controls["path"].value = str(file)
+    assert restart().text == "봄비\n"
+    file.unlink()
+    with pytest.raises(FileNotFoundError):
+        _ = restart().text
+
+
+def test_a_choice_that_cannot_be_kept_still_works_and_says_so(restart, tmp_path):
+    (tmp_path / "my_texts").touch()
+    widget = restart()
+    upload(widget.controls["upload"], b"rain")
+    assert widget.text == "rain"
+    assert "A restart will forget" in repr(widget.view)
 
 
 def test_an_empty_file_is_pointed_out():

@@ -68,12 +68,14 @@ def race(
     steps: int = 150,
     layers: int = 1,
     progress: Callable[[int, int], object] | None = None,
+    skip: Iterable[Result] = (),
 ) -> Iterator[Result]:
     """Train a model for each seed and scheme on windows of 32 tokens, and score it out to 128.
 
     `schemes` holds names from `SCHEMES`, or maps names to schemes of your own. Under one seed,
     all begin with the same weights and see the same batches. Each result is yielded as its run
-    ends, and `progress(done, total)` counts the steps of all the runs.
+    ends, and `progress(done, total)` counts the steps of all the runs. A run that is in `skip`,
+    by its name and seed, is left out.
     """
     data = instance("data", data, TrainingText)
     if progress is not None and not callable(progress):
@@ -81,6 +83,7 @@ def race(
         raise ValueError(tr(message, value=brief(progress)))
     names = _listed("schemes", schemes)
     positions = [schemes[name] for name in names] if isinstance(schemes, Mapping) else names
+    earlier = [instance("skip", run, Result)[:2] for run in instance("skip", skip, Iterable)]
     runs = []
     for seed in [
         whole_number(tr("each seed"), seed, at_least=0) for seed in _listed("seeds", seeds)
@@ -89,7 +92,9 @@ def race(
             rng = np.random.default_rng(seed)
             model = Transformer.untrained(data.tokenizer, rng=rng, position=position, layers=layers)
             label = name if isinstance(name, str) else type(name).__name__
-            runs.append((label, seed, train(model, data, rng=rng, steps=steps, every=steps)))
+            if (label, seed) not in earlier:
+                snapshots = train(model, data, rng=rng, steps=steps, every=steps)
+                runs.append((label, seed, snapshots))
 
     def results() -> Iterator[Result]:
         for done, (name, seed, snapshots) in enumerate(runs):

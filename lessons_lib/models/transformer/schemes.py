@@ -17,6 +17,7 @@ from lessons_lib._language import for_later, tr
 from lessons_lib.positions import Absolute, Layout, PositionScheme, RoPE, plain, rope
 
 SCHEMES = ("none", "learned", "sinusoidal", "t5", "alibi", "rope")
+METHODS = ("add", "turn", "bias")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +49,13 @@ class Buckets(PositionScheme):
     def bias(self, q: Floats, offsets: Integers) -> Floats:
         # The last bucket begins within the lesson's 32 tokens, so that every one gets trained.
         buckets = plain.relative_buckets(
-            offsets, bidirectional=False, num_buckets=self.learned.shape[1], max_distance=32
+            offsets, bidirectional=False, num_buckets=self.learned.shape[1], max_distance=T5_REACH
         )
         # Adam moves a number by about the learning rate a step, and a bias must grow to several.
         return T5_GAIN * self.learned[:, buckets]  # [heads, n, n]
 
 
-T5_BUCKETS, T5_GAIN = 16, 8
+T5_BUCKETS, T5_REACH, T5_GAIN = 16, 32, 8  # the real T5 has 32 buckets, which reach 128
 
 
 class Slopes(PositionScheme):
@@ -137,6 +138,12 @@ def check_scheme(scheme: PositionScheme, dim: int, heads: int, n_positions: int)
         message = for_later("the position table must have the shape {wanted}, not {found}")
         raise ValueError(tr(message, wanted=(n_positions, dim), found=scheme.table.shape))
     bias, scores = scheme.bias(q, plain.relative_offsets(n, n)), (2, heads, n, n)
+    own = [m for m in METHODS if getattr(type(scheme), m) is not getattr(PositionScheme, m)]
+    if bias is None and "bias" in own:
+        raise ValueError(tr("position.bias returned nothing; is its `return` missing?"))
+    if not own and type(scheme) is not PositionScheme:
+        message = for_later("{name} has none of the methods add, turn and bias")
+        raise ValueError(tr(message, name=type(scheme).__name__))
     given = scores if bias is None else np.shape(bias)
     fits = len(given) <= len(scores) and broadcasts(given, scores)
     for method, found, wanted in [

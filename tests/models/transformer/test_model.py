@@ -106,6 +106,8 @@ def test_it_is_a_language_model():
         ({"position": "RoPE"}, "position must be one of 'none'"),
         ({"position": PositionScheme}, r"or a PositionScheme\(\)"),
         ({"position": Gives((7,))}, r"position.bias must give the shape \(2, 2, 3, 3\)"),
+        ({"position": type("Mine", (PositionScheme,), {"bias": lambda *_: None})()}, "`return`"),
+        ({"position": type("Mine", (PositionScheme,), {"bais": lambda *_: 0})()}, "none of the"),
         ({"position": Rotary(np.ones(3))}, "speeds must hold 4 numbers"),
         ({"position": Absolute(sinusoidal(32, 16))}, r"must have the shape \(128, 16\)"),
         ({"heads": 3}, "heads must divide dim"),

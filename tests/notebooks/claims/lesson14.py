@@ -140,3 +140,11 @@ def the_best_cut_is_never_longer_here(longer, words, prose):
 def t5_takes_three_where_two_would_do(t5):
     assert [t5.token_bytes(i) for i in t5.encode("paused")] == [b" ", b"pause", b"d"]
     assert {" pa", "used"} <= t5.scores.keys()
+
+
+@after("own-train")
+def both_kinds_learn_from_the_first_nine_tenths(mine, my_text, cut, prose):
+    assert [tokenizer.vocab_size for tokenizer in mine.values()] == [1500, 1500]
+    assert round(cut / len(my_text), 3) == 0.9
+    assert unigram_training.CHARACTER_SHARE == 3 / 4
+    assert "at most three quarters" in prose["training"]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lessons_lib.exercises.exercise import find_exercise
-from lessons_lib.models.transformer.schemes import T5_GAIN
+from lessons_lib.models.transformer.schemes import T5_BUCKETS, T5_GAIN, T5_REACH
 from lessons_lib.text import load_stories
 from lessons_lib.views.training import by_scheme
 from lessons_lib.widgets.training import mean_attention
@@ -125,6 +125,7 @@ def only_two_schemes_extrapolate(results, prose):
     t5 = by_scheme(results)["t5"][0].model.design.scheme
     numbered = replace(t5, learned=np.arange(t5.learned.size).reshape(t5.learned.shape))
     assert np.ptp(numbered.bias(None, np.array([-31, -100])), axis=1).max() == 0
+    assert f"it has {T5_BUCKETS} buckets that reach {T5_REACH} tokens" in prose["race-intro"]
     assert f"multiply T5's table by {T5_GAIN}" in prose["limits"]
 
 
@@ -150,6 +151,7 @@ def one_line_beats_alibi(mine, results):
     for span in [(16, 32), (64, 128)]:
         found = perplexities(results + mine, *span)
         assert (found["mine"] < 0.97 * found["alibi"]).all()
+        assert (found["mine"] > 0.97 * found["t5"]).all()
 
 
 @after("exercise-3")
