@@ -1,6 +1,7 @@
 """The static site, in both languages. Build it with: sphinx-build -W docs build/site"""
 
 import logging
+import os
 import sys
 import warnings
 from pathlib import Path
@@ -16,10 +17,12 @@ extensions = [
     "myst_nb",
     "sphinx.ext.autodoc",
     "sphinx.ext.napoleon",
+    "front_page",
     "korean_build",
     "language_switch",
     "lesson_pages",
     "lesson_search",
+    "live_links",
     "mathml",
     "reference_page",
 ]
@@ -42,10 +45,14 @@ python_maximum_signature_line_length = 88
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
+html_theme_options = {}
+if repository := os.environ.get("GITHUB_REPOSITORY"):  # so a fork's site links to the fork
+    address = f"{os.environ['GITHUB_SERVER_URL']}/{repository}"
+    html_theme_options["footer_icons"] = [{"name": repository, "html": repository, "url": address}]
 templates_path = [str(PARTS / "templates")]
 html_static_path = [str(PARTS / "static"), str(PARTS.parents[1] / "lessons_lib/views/style.css")]
 html_css_files = ["style.css", "site.css"]
-html_js_files = ["widgets.js"]
+html_js_files = ["site.js"]
 html_math_renderer = "mathml"
 html_copy_source = False
 html_show_copyright = False

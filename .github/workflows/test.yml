@@ -24,6 +24,7 @@ jobs:
       - run: pip install uv && uv run --group test pytest -n auto
 
   site:
+    if: github.event_name == 'pull_request'  # pages.yml builds main
     runs-on: ubuntu-latest
     timeout-minutes: 40
     steps:

@@ -9,11 +9,13 @@ globals().update({name: value for name, value in english.items() if name.islower
 language = "ko"
 extensions = [
     "myst_nb",
+    "front_page",
     "korean_pages",
     "korean_search",
     "language_switch",
     "lesson_pages",
     "lesson_search",
+    "live_links",
     "mathml",
     "theme_words",
 ]

@@ -13,6 +13,8 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from lessons_lib.views.figures import FOR_PAGES
+
 STILL = "still_widget"  # in the metadata of an output that was a widget
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 STYLE_SHEET = re.compile(r"<style>.*?</style>", re.DOTALL)
@@ -52,5 +54,6 @@ def _execute(notebook: NotebookNode) -> None:
         if os.name == "posix":  # the kernel beside this one can take a port before it is bound
             manager.transport, manager.ip = "ipc", f"{folder}/kernel"
         client = NotebookClient(notebook, km=manager, timeout=600, store_widget_state=False)
-        one_thread = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        client.execute(cleanup_kc=True, cwd=folder, env=one_thread, stderr=subprocess.DEVNULL)
+        settings = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        settings[FOR_PAGES] = "1"
+        client.execute(cleanup_kc=True, cwd=folder, env=settings, stderr=subprocess.DEVNULL)

@@ -2,9 +2,13 @@
 
 import base64
 import io
+import os
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +27,8 @@ from lessons_lib.views.palette import SERIES
 HANGUL_FONT = Path(__file__).parents[1] / "data" / "fonts" / "NotoSansKR-Course.otf"
 FAMILIES = ["DejaVu Sans", "Noto Sans KR Course"]
 PIXELS_PER_INCH = 96
+FOR_PAGES = "LESSONS_FOR_PAGES"  # in the environment: each figure also gets a layout for a phone
+PHONE_INCHES = 4.2
 STYLE: dict[Any, Any] = {
     "font.family": FAMILIES,
     "font.size": 10,
@@ -60,7 +66,37 @@ class LessonFigure(Figure):
     def _image(self, png: str) -> Html:
         width, height = (round(side * PIXELS_PER_INCH) for side in self.get_size_inches())
         source = f"data:image/png;base64,{png}"
-        return tag("img", src=source, alt=repr(self), width=width, height=height)
+        image = tag("img", src=source, alt=repr(self), width=width, height=height)
+        if os.environ.get(FOR_PAGES) and (narrow := self.narrowed()):
+            source = f"data:image/png;base64,{base64.b64encode(narrow.png(2)).decode()}"
+            width, height = (round(side * PIXELS_PER_INCH) for side in narrow.get_size_inches())
+            size = {"width": width, "height": height}
+            phone = tag("source", media="(max-width: 520px)", srcset=source, **size)
+            return tag("picture", Html(phone.markup.removesuffix("</source>")), image)
+        return image
+
+    def narrowed(self) -> "LessonFigure | None":
+        """A copy as wide as a phone, if it is one plot, and its ticks' labels still have room."""
+        if len(self.axes) > 1 or self.get_figwidth() <= PHONE_INCHES:
+            return None
+        narrow = deepcopy(self)
+        [axes] = narrow.axes
+        with matplotlib.rc_context(STYLE):
+            narrow.suptitle(_wrapped(axes.get_title("left")), x=0.02, ha="left", size=11)
+            axes.set_title("")
+            axes.set_xlabel(_wrapped(axes.get_xlabel()))
+            rows = 0
+            for legend in filter(None, [axes.get_legend(), *narrow.legends]):
+                names = [text.get_text() for text in legend.get_texts()]
+                columns = 1 if max(map(len, names)) > 16 else 2
+                legend.remove()
+                handles = list(filter(None, legend.legend_handles))
+                narrow.legend(handles, names, loc="outside lower left", ncols=columns)
+                rows += -(-len(names) // columns)
+            narrow.set_size_inches(PHONE_INCHES, self.get_figheight() + 0.22 * rows)
+            narrow.draw_without_rendering()
+        boxes = [label.get_window_extent() for label in axes.get_xticklabels() if label.get_text()]
+        return None if any(a.overlaps(b) for a, b in pairwise(boxes)) else narrow
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
         png = base64.b64encode(self.png()).decode()
@@ -101,6 +137,10 @@ def drawable(text: str) -> str:
     '사과 ⟨U+1F34E⟩'
     """
     return "".join(c if ord(c) in _glyphs() or c == "\n" else code_point(c) for c in text)
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, 44 if text.isascii() else 28)  # Hangul is wider
 
 
 def _finish(figure: Figure) -> None:

@@ -1,8 +1,10 @@
 """Builds the site, with warnings as errors, and reads it in a browser with no network.
 
-Lessons that an earlier build has run are not run again.
+Lessons that an earlier build has run are not run again. With SITE_LESSONS=06,hw1 in the
+environment, no other is run even if it is stale.
 """
 
+import os
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -11,14 +13,26 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from filelock import FileLock
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.browser.lab import CHROMIUM_FLAGS, find_chromium
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "build" / "site"
-SMALLEST_SCALE = """Math.min(1, ...[...document.querySelectorAll(".tito svg, .tito img")].map(
-    figure => figure.getBoundingClientRect().width / figure.getAttribute("width")))"""
+# Code that is cut off, and figures that are wider than their room or small with no way to enlarge.
+OUT_OF_VIEW = """() => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const code = all("article pre").filter((pre) => pre.scrollWidth > pre.clientWidth + 1);
+    const figures = all(".tito :is(svg, img)").filter((figure) => {
+        const { right, width } = figure.getBoundingClientRect();
+        const phone = innerWidth <= 520 && figure.parentElement.querySelector(":scope > source");
+        const isSmall = width < 0.7 * (phone || figure).getAttribute("width");
+        const button = (figure.closest("picture") ?? figure).nextElementSibling;
+        return right > innerWidth || (isSmall && (innerWidth > 520 || button.hidden));
+    });
+    return [...code, ...figures].map((element) => element.outerHTML.slice(0, 200));
+}"""
+NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def build_once(mark):
@@ -26,6 +40,7 @@ def build_once(mark):
     with FileLock(f"{mark}.lock"):
         if not mark.exists():
             command = [sys.executable, "-m", "sphinx", "-q", "-W", ROOT / "docs", SITE]
+            command += ["-D", f"lessons={os.environ.get('SITE_LESSONS', '')}"]
             build = subprocess.run(command, capture_output=True)
             assert build.returncode == 0, build.stderr.decode(errors="replace")
             mark.touch()
@@ -53,16 +68,3 @@ def visitor():
 def target(link):
     """The file that a link leads to."""
     return Path(url2pathname(urlsplit(link.evaluate("link => link.href")).path))
-
-
-def press_keys_until_it_redraws(page, widget):
-    screen = widget.locator(".widget-screen")
-    before = screen.inner_html()
-    for control in widget.locator("[data-at]").all():
-        tick_box = control.get_attribute("type") == "checkbox"
-        for key in ["Space"] if tick_box else ["End", "Home"]:
-            control.press(key)
-            expect(widget).not_to_have_attribute("aria-busy", "true", timeout=60_000)
-            if screen.inner_html() != before:
-                return True
-    return False

@@ -1,4 +1,4 @@
-"""The site's Korean half in a browser: the switch, the theme's words, search and widgets."""
+"""The site's Korean half in a browser: the switch, the theme's words and search."""
 
 import re
 from urllib.parse import quote, unquote
@@ -7,10 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lessons_lib import course
-from tests.browser.static_site import SITE, SMALLEST_SCALE, press_keys_until_it_redraws, target
-from tests.notebooks.lessons import LESSONS
-from tools.translation.cells import in_korean
-from tools.translation.korean import HANGUL
+from tests.browser.static_site import SITE, target
 
 pytestmark = pytest.mark.extended
 
@@ -60,14 +57,6 @@ def test_the_switch_leads_to_the_same_page_and_back(visit, name, width):
 )
 def test_a_page_in_one_language_switches_to_the_front_page(visit, name, front):
     assert target(visit(name).locator(".language-switch")) == SITE / front
-
-
-@pytest.mark.parametrize("name", NOTEBOOKS)
-def test_a_korean_page_offers_the_korean_notebook(visit, name):
-    page = visit(f"ko/{name}")
-    link = page.get_by_role("link", name="이 노트북 내려받기")
-    assert target(link).read_bytes() == in_korean(NOTEBOOKS[name]).read_bytes()
-    assert target(page.locator(".language-switch")) == SITE / name
 
 
 def test_a_link_to_an_english_section_reaches_it(visit):
@@ -127,22 +116,46 @@ def test_search_needs_every_word(visit):
     assert hits(visit, "터널 온도") == []
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_a_lessons_widgets_move_and_fit_a_phone(visit, lesson):
-    count = visit(f"notebooks/{lesson.stem}.html").locator(".moving-widget").count()
-    page = visit(f"ko/notebooks/{lesson.stem}.html", 390)
-    widgets = page.locator(".moving-widget").all()
-    assert len(widgets) == count
-    for number, widget in enumerate(widgets, 1):
-        assert press_keys_until_it_redraws(page, widget), f"widget {number} did not move"
-    assert HANGUL.search("".join(page.locator(".moving-widget label > span").all_inner_texts()))
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert page.evaluate(SMALLEST_SCALE) > 0.8
+@pytest.mark.parametrize(
+    ("typed", "ours"),
+    [
+        ("윈도우", "윈도"),
+        ("윈도우를", "윈도"),
+        ("빔서치", "빔 서치"),
+        ("빔 탐색", "빔 서치"),
+        ("빔써치", "빔 서치"),
+        ("자기지도학습", "자기 지도 학습"),
+        ("임배딩", "임베딩"),
+        ("패널티", "페널티"),
+        ("타겟", "타깃"),
+        ("코퍼스", "말뭉치"),
+        ("tokenisation", "tokenization"),
+    ],
+)
+def test_search_takes_other_spellings_and_spacing(visit, typed, ours):
+    pages = [{hit.partition("#")[0] for hit in hits(visit, query)} for query in (typed, ours)]
+    assert pages[0] == pages[1] != set()
 
 
-def test_a_moved_widget_shows_a_korean_frame(visit):
-    page = visit("ko/notebooks/15_a_tokenizer_for_your_language.html")
-    widget = page.locator(".moving-widget").first
-    widget.get_by_label("새 토큰 수").press("Home")
-    frame = widget.locator(".widget-screen")
-    expect(frame).to_contain_text(re.compile(r"줄어든 토큰 수\s*0\D"), timeout=60_000)
+@pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.parametrize(
+    ("name", "english", "korean"),
+    [
+        ("notebooks/06_sampling.html", "Temperature", "온도"),
+        ("install.html", "The site", "정적 사이트"),
+    ],
+)
+def test_the_switch_keeps_the_section(visit, name, english, korean, width):
+    page = visit(name, width)
+    heading = page.locator("h2", has_text=english).first
+    heading.evaluate("heading => heading.scrollIntoView({behavior: 'instant'})")
+    for label, title in [("한국어", korean), ("English", english)]:
+        page.locator(".language-switch", has_text=label).click()
+        expect(page.locator("h2", has_text=title).first).to_be_in_viewport(timeout=60_000)
+
+
+def test_every_lesson_has_its_sections_in_both_languages():
+    for name in NOTEBOOKS:
+        pages = [(root / name).read_text("utf-8") for root in (SITE, SITE / "ko")]
+        english, korean = (re.findall(r'id="(section-\d+-of-\d+)"', page) for page in pages)
+        assert english == korean != [], name

@@ -3,48 +3,79 @@
 import re
 from importlib import import_module
 from inspect import ismodule
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from lessons_lib import course
-from tests.browser.static_site import SMALLEST_SCALE, press_keys_until_it_redraws, target
-from tests.notebooks.lessons import LESSONS
+from tests.browser.static_site import NEXT_FRAME, OUT_OF_VIEW, SITE, target
+from tests.notebooks.lessons import LESSONS, read
 
 pytestmark = pytest.mark.extended
 
 
-# The Korean half's test has every lesson at a phone's width.
-@pytest.mark.parametrize("width", [1280, pytest.param(390, marks=pytest.mark.exhaustive)])
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_a_lessons_widgets_move_by_keyboard_and_fit_the_page(visit, lesson, width):
-    page = visit(f"notebooks/{lesson.stem}.html", width)
-    assert not [url for url in visit.requests if "_frames" in url]
-    widgets = page.locator(".moving-widget").all()
-    assert widgets
-    for number, widget in enumerate(widgets, 1):
-        assert press_keys_until_it_redraws(page, widget), f"widget {number} did not move"
-    assert not [url for url in visit.requests if url.startswith("http")]
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.evaluate(SMALLEST_SCALE) > 0.8
-    assert "%|" not in "".join(page.locator(".cell_output").all_inner_texts())
-    for image in page.locator("article img").all():
-        assert " " in image.get_attribute("alt")
+def live_cell(link):
+    """The notebook and the cell that a link opens in the browser edition."""
+    address = urlsplit(link.get_attribute("href"))
+    assert target(link) == SITE / "live" / "notebooks" / "index.html"
+    assert target(link).is_file()
+    assert address.path.startswith(("../", "live/"))  # so it works under any fork's address
+    [name] = parse_qs(address.query)["path"]
+    cells = {cell.id: cell.source for cell in read(SITE / "live" / "files" / name).cells}
+    return name, cells[address.fragment.removeprefix("cell-id=")] if address.fragment else None
 
 
-def test_a_frame_is_what_the_real_widget_draws(visit):
-    widget = visit("notebooks/06_sampling.html").locator(".moving-widget").first
-    widget.get_by_label("temperature").press("Home")  # at 0, the likeliest token takes all
-    expect(widget.locator(".widget-screen")).to_contain_text("1.0000", timeout=60_000)
-    expect(widget.locator("output").first).to_have_text("0.00")
-
-
+@pytest.mark.parametrize("language", ["en", "ko"])
 @pytest.mark.parametrize("path", course.learner_notebooks(), ids=lambda path: path.stem)
-def test_each_page_offers_its_notebook_and_has_its_pictures(visit, path):
-    name = path.relative_to(course.notebooks_folder()).with_suffix(".html").as_posix()
-    page = visit(f"notebooks/{name}")
-    assert target(page.locator(".notebook-link a[download]")).read_bytes() == path.read_bytes()
+def test_a_page_is_readable_and_leads_to_its_live_notebook(visit, path, language):
+    root, name = course.in_language(Path(), language), path.relative_to(course.notebooks_folder())
+    page = visit((root / "notebooks" / name.with_suffix(".html")).as_posix())
+    original, live = course.notebooks_folder() / root / name, (root / name).as_posix()
+    assert target(page.locator(".notebook-link a[download]")).read_bytes() == original.read_bytes()
+    assert live_cell(page.locator(".notebook-link .run-it")) == (live, None)
+
+    code = [cell.source for cell in read(original).cells if cell.cell_type == "code"]
+    exercises = [(live, source) for source in code if re.search(r'(?m)^check\("', source)]
+    assert [live_cell(link) for link in page.locator(".exercise-link a").all()] == exercises
+    widgets = [live_cell(link) for link in page.locator(".still-widget .run-it").all()]
+    assert widgets or path not in LESSONS
+    assert all(n == live and re.search(r"_widget\(|quiz\(|progress", cell) for n, cell in widgets)
+    assert page.locator("article :is(input, select, textarea, button:not(.enlarge))").count() == 0
+
     assert page.locator(".cell_output .tito").count() > 0
+    assert "%|" not in "".join(page.locator(".cell_output").all_inner_texts())
+    assert page.locator('article img:not([alt*=" "])').count() == 0
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.evaluate(NEXT_FRAME)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate(OUT_OF_VIEW) == []
+
+
+def test_a_still_widget_says_where_its_controls_stand(visit):
+    widget = visit("notebooks/06_sampling.html").locator(".still-widget").first
+    expect(widget).to_contain_text("top-p: 0.90")
+    expect(widget).to_contain_text("0.4444")  # 0.4 of the 0.9 that is kept
+
+
+def test_on_a_phone_a_chart_is_laid_out_anew_and_a_drawing_can_be_enlarged(visit):
+    chart = visit("notebooks/14_unigram_and_sentencepiece.html", 390).locator("picture img").first
+    assert chart.evaluate("image => image.currentSrc === image.previousSibling.srcset")
+    page = visit("notebooks/00_start_here.html", 390)
+    page.get_by_role("button", name="Enlarge").first.click()
+    drawing = page.locator(".tito svg").first
+    assert drawing.bounding_box()["width"] == pytest.approx(float(drawing.get_attribute("width")))
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.parametrize("root", ["", "ko/"])
+def test_the_first_screen_has_the_picture_and_the_button(visit, root, width):
+    page = visit(f"{root}index.html", width)
+    for part in ("h1", ".start .run-it", ".trip"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert live_cell(page.locator(".start .run-it")) == (root + course.FIRST_LESSON, None)
 
 
 def test_the_highlights_of_a_search_leave_the_figures_whole(visit):
@@ -70,6 +101,29 @@ def test_formulas_are_drawn(visit):
 def test_search_puts_the_lesson_first(visit, query, lesson):
     first = visit(f"search.html?q={query}").locator("#search-results a").first
     expect(first).to_have_attribute("href", re.compile(lesson), timeout=60_000)
+
+
+@pytest.mark.parametrize(
+    ("typed", "ours"),
+    [
+        ("tokeniser", "tokenizer"),
+        ("pretokenisation", "pre-tokenization"),
+        ("regularization", "regularisation"),
+        ("normalise", "normalize"),
+        ("nearest neighbors", "nearest neighbours"),
+        ("beamsearch", "beam search"),
+        ("topk", "top-k"),
+        ("min p", "min-p"),
+    ],
+)
+def test_search_takes_other_spellings_and_spacing(visit, typed, ours):
+    found = []
+    for query in (typed, ours):
+        page = visit(f"search.html?q={query}")
+        expect(page.locator(".search-summary")).to_contain_text("found", timeout=60_000)
+        links = page.locator("#search-results li > a").evaluate_all("all => all.map(a => a.href)")
+        found.append({link.partition("#")[0] for link in links if "notebooks/" in link})
+    assert found[0] == found[1] != set()
 
 
 @pytest.mark.parametrize("package", ["text", "tokenization", "models", "views", "widgets"])

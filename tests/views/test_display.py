@@ -131,3 +131,14 @@ def test_only_being_offline_leaves_a_section_out(capsys):
     assert "Left out: Neighbours. It needs a/model" in capsys.readouterr().out
     with pytest.raises(ValueError, match="a broken file"):
         views.load_or_skip(load, "other", section="Neighbours")
+
+
+def test_a_chart_has_a_layout_for_a_phone_unless_its_labels_would_collide():
+    words = {"title": "A title that is too long for one line of a phone", "xlabel": "x"}
+    chart = views.bar_chart(["a", "b"], {"one": [1, 2], "two": [2, 1]}, ylabel="y", **words)
+    narrow = chart.narrowed()
+    drawn = narrow.get_tightbbox()
+    assert 0 <= drawn.x0 < drawn.x1 <= narrow.get_figwidth() < 4.5 < chart.get_figwidth()
+    assert [text.get_text() for text in narrow.legends[0].get_texts()] == ["one", "two"]
+    crowded = views.bar_chart(["a long label"] * 7, {"one": [1] * 7}, ylabel="y", **words)
+    assert crowded.narrowed() is None

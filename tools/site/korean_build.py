@@ -32,6 +32,7 @@ def start(app: Sphinx) -> None:
     log, warnings = work / "build.log", work / "warnings.log"
     command: list[str | Path] = [sys.executable, "-m", "sphinx", "-q", "--no-color"]
     command += ["-d", work, "-w", warnings, *(["--fresh-env"] if app.fresh_env_used else [])]
+    command += ["-D", f"lessons={app.config.lessons}"]
     with log.open("wb") as output:
         folders = [Path(app.srcdir, "ko"), Path(app.outdir, "ko")]
         build = subprocess.Popen([*command, *folders], stdout=output, stderr=output)

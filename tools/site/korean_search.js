@@ -26,14 +26,26 @@ function splitQuery(query) {
     return possible.find((stem) => isNoun(stem) && !stem.endsWith("들")) ?? possible.findLast(isWord) ?? word;
   }
 
-  // 어휘사전 is written 어휘 사전 here.
-  function spaced(word, known) {
+  // Loanwords are spelled by ear: 에텐션 and 어텐션, 써치 and 서치, 윈도우 and 윈도.
+  const ALIKE = ["ᅦᅢᅥᅧᅡ", "ᅵᅱ", "ᅩᅭ", "ᄉᄊ", "ᄏᄁ", "ᄇᄈ", "ᄌᄍ"];
+  const sound = (word) =>
+    [...word.normalize("NFD").replaceAll("ᅩ우", "ᅩ")]
+      .map((jamo) => ALIKE.find((group) => group.includes(jamo))?.[0] ?? jamo)
+      .join("");
+
+  // The word as the pages write it, or null. 바이트쌍인코딩 is 바이트 쌍 인코딩 here.
+  function asWritten(typed, known) {
+    const word = withoutParticle(typed, known);
     if ([...known].some((other) => holds(other, word))) return word;
-    for (let cut = word.length - 2; cut > 1; cut--) {
-      const halves = [word.slice(0, cut), withoutParticle(word.slice(cut), known)];
-      if (halves.every((half) => known.has(half))) return halves.join(" ");
+    const key = sound(word);
+    const alike = word.length > 2 && [...known].find((other) => sound(other) === key);
+    if (alike) return withoutParticle(alike, known);
+    for (let cut = word.length - 2; cut > 0; cut--) {
+      if (!known.has(word.slice(0, cut))) continue;
+      const rest = asWritten(word.slice(cut), known);
+      return rest && `${word.slice(0, cut)} ${rest}`;
     }
-    return word;
+    return null;
   }
 
   const query = Search.query;
@@ -42,7 +54,7 @@ function splitQuery(query) {
     const plain = typed.normalize("NFC").replace(/([^\s가-힣]?)([가-힣]+)/g, (_, before, word) =>
       /\w/.test(before) && PARTICLES.test(word)
         ? before
-        : before + spaced(withoutParticle(word, known), known),
+        : before + (asWritten(word, known) ?? word),
     );
     query(plain);
   };

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from lesson_pages import originals
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
@@ -17,8 +18,16 @@ OTHER = {  # its code, its own name, its sources, and the way to it from this la
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    app.connect("doctree-read", number_sections)
     app.connect("html-page-context", add_switch)
     return {"parallel_read_safe": True}
+
+
+def number_sections(_app: Sphinx, tree: nodes.document) -> None:
+    """Anchors that twins share, for site.js. Two pages with different outlines share none."""
+    sections = list(tree.findall(nodes.section))
+    for number, section in enumerate(sections[1:], 2):
+        section["ids"].append(f"section-{number}-of-{len(sections)}")
 
 
 def add_switch(

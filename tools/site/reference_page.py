@@ -4,19 +4,29 @@ import ast
 import pkgutil
 from collections import defaultdict
 from importlib import import_module
-from inspect import ismodule
+from inspect import isfunction, ismodule
 
 import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
+from sphinx.addnodes import pending_xref
 
 import lessons_lib
 from lessons_lib import course
 
+HOMES = {}  # where a class that two modules export is described, by its bare name
+
 
 def setup(app):
+    app.connect("doctree-read", link_to_homes)
     app.connect("source-read", append_modules)
     app.connect("env-get-outdated", lambda *_: ["reference"])  # a module may have been added
     return {"parallel_read_safe": True}
+
+
+def link_to_homes(_app, tree):
+    for link in tree.findall(pending_xref):
+        if link.get("refdomain") == "py":
+            link["reftarget"] = HOMES.get(link["reftarget"], link["reftarget"])
 
 
 def append_modules(_app, page, source):
@@ -45,7 +55,10 @@ def section(level, module, names, documented):
     new, pointers = [], ""
     for name in names:
         value, here = getattr(import_module(module), name, None), f"{module}.{name}"
+        if isfunction(value) and "__signature__" in vars(value):
+            vars(value).pop("__wrapped__", None)  # or an entrance gets its plain code's defaults
         if isinstance(value, type) and documented.setdefault(value, here) != here:
+            HOMES[name] = documented[value]
             pointers += f"\n.. py:class:: {name}\n\n   See :py:class:`{documented[value]}`.\n"
         else:
             new.append(name)
