@@ -108,13 +108,13 @@ def watch_race(
     *,
     seeds: Iterable[int] = (0, 1, 2),
     steps: int = 150,
-    finished: Iterable[Result] = (),
+    finished: list[Result] | None = None,
 ) -> list[Result]:
     """Run a `race` with a progress bar, and return its results. An interrupt keeps those so far.
 
     To go on from there, pass them as `finished`: those runs are not made again.
     """
-    results = list(instance("finished", finished, Iterable))
+    results = [] if finished is None else instance("finished", finished, list).copy()
     try:
         with progress_bar(tr("Steps")) as progress:
             for result in race(

@@ -57,6 +57,8 @@ def test_each_section_has_the_numbers_of_its_original(page):
 @each_page
 def test_links_lead_to_a_section_and_say_when_it_is_in_english(page):
     for text, address in links(pages.read(page)):
+        if address == "../../deployments/github-pages":  # on GitHub, each fork's own site
+            continue
         name, _, anchor = address.partition("#")
         target = (pages.ROOT / page).parent / name if name else pages.ROOT / page
         assert target.exists(), address

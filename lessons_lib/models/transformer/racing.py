@@ -68,7 +68,7 @@ def race(
     steps: int = 150,
     layers: int = 1,
     progress: Callable[[int, int], object] | None = None,
-    skip: Iterable[Result] = (),
+    skip: list[Result] | None = None,
 ) -> Iterator[Result]:
     """Train a model for each seed and scheme on windows of 32 tokens, and score it out to 128.
 
@@ -83,7 +83,8 @@ def race(
         raise ValueError(tr(message, value=brief(progress)))
     names = _listed("schemes", schemes)
     positions = [schemes[name] for name in names] if isinstance(schemes, Mapping) else names
-    earlier = [instance("skip", run, Result)[:2] for run in instance("skip", skip, Iterable)]
+    skipped = [] if skip is None else instance("skip", skip, list)
+    earlier = [instance("skip", run, Result)[:2] for run in skipped]
     runs = []
     for seed in [
         whole_number(tr("each seed"), seed, at_least=0) for seed in _listed("seeds", seeds)

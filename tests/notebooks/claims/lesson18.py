@@ -151,7 +151,9 @@ def one_line_beats_alibi(mine, results):
     for span in [(16, 32), (64, 128)]:
         found = perplexities(results + mine, *span)
         assert (found["mine"] < 0.97 * found["alibi"]).all()
-        assert (found["mine"] > 0.97 * found["t5"]).all()
+        assert found["mine"] == pytest.approx(found["t5"], rel=0.1)
+        if len(mine) > 1:  # "in most runs" says nothing of one seed
+            assert (found["t5"] < found["mine"]).mean() > 0.5
 
 
 @after("exercise-3")
