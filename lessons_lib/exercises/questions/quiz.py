@@ -26,7 +26,7 @@ class Quiz(ipywidgets.VBox):  # type: ignore[misc]
         self.questions, self._rng, self._record = questions, rng, record
         self.at, self.solved = 0, set[int]()
         self.asked, self.reply = ipywidgets.HTML(), ipywidgets.HTML(layout={"min_height": "120px"})
-        self.labels = [ipywidgets.HTML() for _ in range(OPTIONS)]
+        self.labels = [ipywidgets.HTML(layout={"margin": "2px 10px"}) for _ in range(OPTIONS)]
         self.choices = [button(tr("Choose"), partial(self._choose, i)) for i in range(OPTIONS)]
         self.next = button(tr("Next question"), partial(self._move, 1))
         self.fresh = button(tr("Fresh numbers"), partial(self._move, 0))
