@@ -41,18 +41,29 @@ def lay_out(
     folder: Path, adapt: Callable[[bytes], bytes] = bytes, *, language: str = "en"
 ) -> dict[Path, Outcome]:
     """Copy the learner's notebooks to `folder`, through `adapt`, and say what became of each."""
+    return _copy(originals(folder, language), adapt)
+
+
+def originals(folder: Path, language: str) -> dict[Path, Path]:
+    """Each notebook's place in the learner's `folder`, and the course's file for it."""
     for place in (folder, folder / "homework"):
         if place.exists() and not place.is_dir():
             raise NotADirectoryError(
                 tr("the course needs a folder at {path}, but that is a file", path=place)
             )
-    return _copy({folder / name: name for name in _names(*FOR_LEARNERS)}, language, adapt)
+    return _originals({folder / name: name for name in _names(*FOR_LEARNERS)}, language)
 
 
-def lay_out_homework(folder: Path, language: str) -> dict[Path, Outcome]:
-    """Like `lay_out`, with the homework alone, in `folder` itself."""
-    names = {folder / name.name: name for name in _names("homework/*.ipynb")}
-    return _copy(names, language, bytes)
+def lay_out_homework(
+    folder: Path, language: str, adapt: Callable[[bytes], bytes], only: str | None
+) -> dict[Path, Outcome]:
+    """Like `lay_out`, with the homework alone, in `folder` itself. `only` names one assignment."""
+    every = _names("homework/*.ipynb")
+    names = [n for n in every if only in (None, n.name, n.stem, n.stem.partition("_")[0])]
+    if not names:
+        known = ", ".join(name.stem for name in every)
+        raise ValueError(f"assignment must be one of {known}, not {only!r}")
+    return _copy(_originals({folder / name.name: name for name in names}, language), adapt)
 
 
 def _names(*patterns: str) -> list[Path]:
@@ -66,14 +77,19 @@ def _original(name: Path, language: str) -> Path:
     return translated if translated.is_file() else notebooks_folder() / name
 
 
-def _copy(
-    names: dict[Path, Path], language: str, adapt: Callable[[bytes], bytes]
-) -> dict[Path, Outcome]:
-    originals = {copy: _original(name, language) for copy, name in names.items()}
+def _originals(names: dict[Path, Path], language: str) -> dict[Path, Path]:
+    check_language(language)
     _refuse_another_edition(names, language)
+    return {copy: _original(name, language) for copy, name in names.items()}
+
+
+def _copy(originals: dict[Path, Path], adapt: Callable[[bytes], bytes]) -> dict[Path, Outcome]:
     for copy in originals:
         copy.parent.mkdir(parents=True, exist_ok=True)
-    return {copy: copy_if_absent(original, copy, adapt) for copy, original in originals.items()}
+    return {
+        copy: write_if_absent(copy, adapt(original.read_bytes()))
+        for copy, original in originals.items()
+    }
 
 
 def _refuse_another_edition(names: dict[Path, Path], language: str) -> None:
@@ -104,9 +120,8 @@ def _titles(notebook: Path) -> set[str]:
     return {text.partition("\n")[0] for text in texts if text.startswith("# ")}
 
 
-def copy_if_absent(original: Path, copy: Path, adapt: Callable[[bytes], bytes] = bytes) -> Outcome:
-    """Copy a file, replacing nothing. "kept" means that something different is there."""
-    content = adapt(original.read_bytes())
+def write_if_absent(copy: Path, content: bytes) -> Outcome:
+    """Write a file, replacing nothing. "kept" means that something different is there."""
     there = copy.read_bytes() if copy.is_file() else None
     if there == content:
         return "up to date"

@@ -60,7 +60,7 @@ def test_a_file_in_the_place_of_the_homework_folder_is_kept(tmp_path):
 def test_a_failed_write_leaves_no_half_notebook(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "read_bytes", lambda _: "not bytes, so writing it fails")
     with pytest.raises(TypeError):
-        course.copy_if_absent(tmp_path / "original", tmp_path / "copy")
+        course.write_if_absent(tmp_path / "copy", (tmp_path / "original").read_bytes())
     assert not list(tmp_path.iterdir())
 
 

@@ -9,12 +9,13 @@ running/    a student's code, confined, and the mark that its results earn
 store/      the record of the term, the CSV that the instructor types in, and what is held
 pages/      the report, the students' feedback and the marking screen
 
-batch.py and jobs.py take a class through them, export.py and gradescope.py send the marks on,
-and commands.py is the command line.
+handout.py hands out, after rehearsal.py has tried an instructor's own. batch.py and jobs.py take a
+class through the steps, export.py and gradescope.py send the marks on, and commands.py is the
+command line.
 """
 
 from lessons_lib.grading.batch import grade
-from lessons_lib.grading.homework.handout import release
+from lessons_lib.grading.handout import release
 from lessons_lib.grading.results import Grade
 
 __all__ = ["Grade", "grade", "release"]

@@ -20,6 +20,7 @@ def grade(
     again: bool = False,
     sandbox: bool = True,
     encoding: str | None = None,
+    course: str | os.PathLike[str] | None = None,
     progress: Callable[[Grade], object] | None = None,
 ) -> list[Grade]:
     """Grade `submissions`, which are only read, and add the results to the term in `out`.
@@ -30,17 +31,18 @@ def grade(
     `grades_record.sqlite` and the pages. What you type in the CSV stands, and a notebook that has
     not changed is run only if `again`.
 
-    `assignment` is a name such as "hw1" or "hw1_decoding_and_tries". `timeout` is the seconds
-    allowed for each cell. The hidden tests draw their inputs from `seed`; if you pass none, an
-    assignment keeps the one it had. `progress` is called with each grade in turn. Grades hold the
-    automatic points.
+    `assignment` is a name such as "hw1" or "hw1_decoding_and_tries", and `course` the folder of
+    your own. `timeout` is the seconds allowed for each cell. The hidden tests draw their inputs
+    from `seed`; if you pass none, an assignment keeps the one it had. `progress` is called with
+    each grade in turn. Grades hold the automatic points.
 
     This needs the `instructor` extra. The students' code is confined; where it cannot be, this
     raises `OSError`. With `sandbox=False` it runs with your rights.
     """
     listed = None if roster is None else user_path("roster", roster)
     paths = user_path("submissions", submissions), user_path("out", out), listed
-    request = Request(*paths, assignment, timeout, seed, again, sandbox, encoding)
+    own = None if course is None else user_path("course", course)
+    request = Request(*paths, assignment, timeout, seed, again, sandbox, encoding, own)
     from lessons_lib.grading.jobs import grade_class
 
     entries = grade_class(request, lambda entry, _: progress and progress(entry.grade))

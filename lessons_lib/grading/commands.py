@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lessons_lib._lab import check_port
-from lessons_lib.grading.homework import handout
+from lessons_lib.grading import handout
 from lessons_lib.grading.intake.request import DEFAULT_TIMEOUT, Request, check_out, need_the_extra
 
 if TYPE_CHECKING:  # every `lessons` command imports this module
@@ -22,18 +22,47 @@ homework_app = typer.Typer(help="Hand out and grade the homework.", no_args_is_h
 Language = Annotated[
     str, typer.Option("--lang", metavar="en|ko", help="The edition: English or Korean.")
 ]
+Course = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The folder of your own master notebooks.")
+]
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="The roster's, such as cp949, if not Unicode.")
 ]
 
 
 @homework_app.command()
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Your folder of master notebooks.")],
+    language: Language = "en",
+) -> None:
+    """Write a small worked assignment to DIR, to make your own from."""
+    path = handout.example(folder, language)
+    _say(
+        f"Wrote {path}. Edit and rename it, then run"
+        f"\n  lessons homework release OUT --course {folder}"
+    )
+
+
+@homework_app.command()
 def release(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the notebooks go.")],
     language: Language = "en",
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this one, such as hw1.")
+    ] = None,
+    course: Course = None,
+    source: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", help="For Colab: add a cell that installs this git URL or wheel."
+        ),
+    ] = None,
 ) -> None:
-    """Write the students' notebooks to DIR. Files that are there already are kept."""
-    for path, result in handout.release(folder, language=language).items():
+    """Write the students' notebooks to DIR, your own with --course. Files there are kept."""
+    outcomes = handout.release(
+        folder, language=language, assignment=assignment, course=course, source=source
+    )
+    for path, result in outcomes.items():
         note = " (it differs from the template)" if result == "kept" else ""
         _say(f"{result}: {path}{note}")
 
@@ -73,13 +102,14 @@ def grade(
         ),
     ] = False,
     encoding: Encoding = None,
+    course: Course = None,
     results: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Grade one notebook, to Gradescope's results.json."),
     ] = None,
 ) -> None:
     """Grade a class. The students' code is confined."""
-    options = (roster, assignment, timeout, seed, again, not no_sandbox, encoding)
+    options = (roster, assignment, timeout, seed, again, not no_sandbox, encoding, course)
     request = Request(submissions, results or out, *options)
     from lessons_lib.grading import gradescope, jobs
     from lessons_lib.grading.store import files, gradebook, holding

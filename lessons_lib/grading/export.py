@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lessons_lib._files import write_atomically
-from lessons_lib.grading.homework.assignment import load_assignments, named
+from lessons_lib.grading.homework.assignment import named
 from lessons_lib.grading.intake.lms import MOODLE, moodle_feedback_name
 from lessons_lib.grading.intake.people import CANVAS
 from lessons_lib.grading.intake.rosters import PLAIN, Roster, read_roster
@@ -62,8 +62,8 @@ def export(
     encoding: str | None = None,
 ) -> Exported:
     """Write `roster_file` to `out`, with each student's total in the column `heading`."""
-    name = named(assignment, load_assignments()).name
     book = Gradebook.existing(grades)
+    name = named(assignment, book.course()).name
     if out.resolve() == grades.resolve():
         raise ValueError(f"out must be another file than the grades, not {out}")
     roster = read_roster(roster_file, encoding).of(name)

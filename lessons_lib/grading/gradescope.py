@@ -6,6 +6,7 @@ from typing import Any
 from lessons_lib._files import write_atomically
 from lessons_lib._language import speaking, tr
 from lessons_lib.grading.homework.assignment import load_assignments, named
+from lessons_lib.grading.homework.own import own_assignments
 from lessons_lib.grading.intake.archives import in_folder, one_file
 from lessons_lib.grading.intake.notebooks import copies_of, read_notebooks
 from lessons_lib.grading.intake.request import Request
@@ -16,7 +17,8 @@ from lessons_lib.grading.running.wording import describe_note
 
 def write_results(request: Request) -> Grade:
     """`request.submissions` is the notebook, or the folder that one student uploaded."""
-    source, course = request.submissions, load_assignments()
+    source = request.submissions
+    course = [*own_assignments(request.course, request.assignment), *load_assignments()]
     if request.out.resolve() == source.resolve():
         raise ValueError(f"results must be another file than the notebook, not {request.out}")
     with settings_for(request) as settings:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from lessons_lib import exercises
 from lessons_lib.grading.homework.assignment import Assignment, load_assignments, named
+from lessons_lib.grading.homework.own import own_assignments
 from lessons_lib.grading.intake.matching import with_roster
 from lessons_lib.grading.intake.notebooks import Notebook, copies_of
 from lessons_lib.grading.intake.request import DEFAULT_SEED, Request
@@ -82,7 +83,8 @@ def grade_class(request: Request, report: Callable[[Entry, bool], object]) -> li
 @contextmanager
 def settings_for(request: Request) -> Iterator[Settings]:
     if request.sandbox:
-        confinement.require(*filter(None, [request.submissions, request.out, request.roster]))
+        private = [request.submissions, request.out, request.roster, request.course]
+        confinement.require(*filter(None, private))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         seed = DEFAULT_SEED if request.seed is None else request.seed
         yield Settings(request.timeout, seed, Path(scratch), confined=request.sandbox)
@@ -129,7 +131,7 @@ def _try_to_sync(book: Gradebook) -> None:
 
 
 def _list_jobs(request: Request, book: Gradebook) -> list[Job]:
-    course = load_assignments()
+    course = [*own_assignments(request.course, request.assignment), *load_assignments()]
     asked = None if request.assignment is None else named(request.assignment, course).name
     roster = None if request.roster is None else read_roster(request.roster, request.encoding)
     listed = list(roster.people.values()) if roster else [p for p in book.people() if p.listed]
@@ -168,7 +170,7 @@ def _job(
             _warn(f"{student}: {each.name} is of {each.assignment}, and was not graded")
     if notebooks:
         code = [(cell.source, cell.points) for cell in assignment.master.values() if cell.is_code]
-        setup = _digest((code, _checks(), list(map(str, notes)), len(notebooks)))
+        setup = _digest((code, assignment.code, _checks(), list(map(str, notes)), len(notebooks)))
         run = replace(run, copy="+".join(sorted({n.digest for n in notebooks})), setup=setup)
     arrival = copies.Arrival(student.id, assignment.name, run, delivered, again)
     return Job(assignment, arrival, notebooks, notes)
@@ -179,6 +181,8 @@ def _seed(book: Gradebook, assignment: Assignment, request: Request) -> int:
         remembered = record.seed(assignment.name)
         seed = next(int(n) for n in (request.seed, remembered, DEFAULT_SEED) if n is not None)
         record.remember_seed(assignment.name, seed)
+        if assignment.code:
+            record.remember_master(assignment)
     if remembered not in (None, seed):
         _warn(
             f"{assignment.name} had the seed {remembered}. These submissions get {seed}, and any "

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 from lessons_lib.grading import grade
 from lessons_lib.grading.commands import homework_app
+from lessons_lib.grading.homework.assignment import load_assignments
 from lessons_lib.grading.store.entries import WrittenMark
 from lessons_lib.grading.store.holding import held_marks
 from tests.grading.notebooks import FILE, HW1
@@ -72,8 +73,6 @@ def mark(book, student, assignment, question, points, comment=""):
 
 @cache
 def course():
-    from lessons_lib.grading.homework.assignment import load_assignments
-
     return load_assignments()
 
 
@@ -85,7 +84,7 @@ class Term:
         self.book = Gradebook(self.out)
         self.runs = []  # (student, seed) for each notebook that was run
         self._numbers = itertools.count()
-        for module in ("jobs", "export", "store.edits"):
+        for module in ("jobs", "homework.assignment"):
             monkeypatch.setattr(f"lessons_lib.grading.{module}.load_assignments", course)
         monkeypatch.setattr("lessons_lib.grading.running.autograde.grade_notebook", self.run)
         monkeypatch.setattr("lessons_lib.grading.running.autograde.prepare", lambda *_: None)

@@ -9,7 +9,6 @@ import pytest
 from lessons_lib.grading.homework.copying import MIN_BETWEEN, same_code, shared_size
 from lessons_lib.grading.pages.reports import write_pages
 from lessons_lib.grading.results import Finding, Note
-from lessons_lib.grading.running.answer_key import exercises_of
 from lessons_lib.grading.store.likeness import compare_all
 from tests.exercises.test_blind_answers import CELLS
 from tests.grading.marked import a_grade, a_term, feedback, rows, words
@@ -17,7 +16,7 @@ from tests.grading.notebooks import HW1, Submission
 from tests.grading.term import course
 
 PUBLIC = {
-    exercises_of(test)[0]: assignment.solutions[assignment.answer_for(test).id]
+    assignment.exercises_of(test)[0].id: assignment.solutions[assignment.answer_for(test).id]
     for assignment in course()
     for test in assignment.cells("test")
 }

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from lessons_lib import colab
+from lessons_lib.editions import colab
 from lessons_lib.grading.homework.assignment import load_assignments
 from lessons_lib.grading.homework.cells import read_cells
 from lessons_lib.grading.running.autograde import grade_notebook

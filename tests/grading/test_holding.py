@@ -135,7 +135,7 @@ def test_points_lost_to_the_environment_are_held_and_a_flag_is_not(tmp_path):
 
 def test_grade_the_report_and_export_name_the_same_marks(marked, monkeypatch):
     monkeypatch.setattr("lessons_lib.grading.pages.reports.write_pages", write_pages)
-    monkeypatch.setattr("lessons_lib.grading.pages.reports.load_assignments", course)
+    monkeypatch.setattr("lessons_lib.grading.homework.assignment.load_assignments", course)
     marked.type("1", written_score="45")
     status = marked.cells("status")
     command = ["grade", str(marked.unpacked({"Bob": work()})), "--out", str(marked.out)]

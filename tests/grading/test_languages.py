@@ -89,7 +89,7 @@ def test_one_thread_does_not_speak_for_another():
 def test_a_mixed_class_gets_the_same_marks_and_pages_in_its_own_languages(tmp_path, monkeypatch):
     monkeypatch.setattr("lessons_lib.grading.jobs.MAX_KERNELS", 1)  # each follows the other
     monkeypatch.setattr("lessons_lib.grading.jobs.load_assignments", course)
-    monkeypatch.setattr("lessons_lib.grading.pages.reports.load_assignments", course)
+    monkeypatch.setattr("lessons_lib.grading.homework.assignment.load_assignments", course)
     # Each sets the other's language, which must change nothing.
     for student, language, other in [("a", "ko", "en"), ("b", "en", "ko")]:
         theirs = Submission(blank=True, language=language)
@@ -120,7 +120,7 @@ def test_a_mixed_class_gets_the_same_marks_and_pages_in_its_own_languages(tmp_pa
 @pytest.mark.extended
 def test_a_korean_notebook_that_the_grader_fails_on_gets_a_korean_page(tmp_path, monkeypatch):
     monkeypatch.setattr("lessons_lib.grading.jobs.load_assignments", course)
-    monkeypatch.setattr("lessons_lib.grading.pages.reports.load_assignments", course)
+    monkeypatch.setattr("lessons_lib.grading.homework.assignment.load_assignments", course)
     monkeypatch.setattr("lessons_lib.grading.running.autograde.grade_notebook", lambda *_: 1 / 0)
     Submission(language="ko").save(tmp_path / "class" / "a")
     grade(tmp_path / "class", tmp_path / "g.csv")

@@ -17,7 +17,7 @@ FIRST = table((STORED / "grades.csv").read_bytes())
 @pytest.fixture
 def term(term, monkeypatch):
     monkeypatch.setattr("lessons_lib.grading.pages.reports.write_pages", write_pages)
-    monkeypatch.setattr("lessons_lib.grading.pages.reports.load_assignments", course)
+    monkeypatch.setattr("lessons_lib.grading.homework.assignment.load_assignments", course)
     return term
 
 

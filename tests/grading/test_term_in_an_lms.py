@@ -35,7 +35,7 @@ class PlayedTerm(RuleBasedStateMachine):
         self.stack = contextlib.ExitStack()
         patch = self.stack.enter_context(pytest.MonkeyPatch.context())
         self.term = Term(Path(self.stack.enter_context(tempfile.TemporaryDirectory())), patch)
-        patch.setattr("lessons_lib.grading.pages.desk.load_assignments", course)
+        patch.setattr("lessons_lib.grading.homework.assignment.load_assignments", course)
         self.numbers = itertools.count(1)
         self.uploads = {HW1: {}, HW4: {}}  # by student: (its number, the exercises lost, a stray?)
         self.downloads = []

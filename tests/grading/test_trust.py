@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lessons_lib.exercises.exercise import all_exercises
+from lessons_lib.exercises.exercise import all_exercises, find_exercise
+from lessons_lib.exercises.portable import packed, unpacked
 from lessons_lib.grading.homework.cells import read_cells
 from lessons_lib.grading.results import Finding, from_json, to_json
 from lessons_lib.grading.running import trying
-from lessons_lib.grading.running.answer_key import _key
+from lessons_lib.grading.running.answer_key import answer_key
 from lessons_lib.grading.running.autograde import grade_notebook
-from lessons_lib.grading.running.messages import packed, unpacked
 from lessons_lib.grading.running.worker import Settings
 from tests.exercises.test_blind_answers import CELLS
 from tests.grading.notebooks import Submission
@@ -106,7 +106,7 @@ def encode_from_left(tokens, text): return {body}"""
 
 
 def first_wrong(exercise_id, answer):
-    key = _key(exercise_id, 7)
+    key = answer_key(find_exercise(exercise_id), 7)
     return key.first_wrong(trying.results_of(trying.unsolved(exercise_id), answer, key.inputs))
 
 
@@ -132,5 +132,7 @@ def test_plain_data_crosses_as_it_is(value):
 
 
 def test_the_seed_chooses_the_inputs():
-    name = "hw1.encode_from_left"
-    assert _key(name, 5).inputs == _key.__wrapped__(name, 5).inputs != _key(name, 6).inputs
+    five, again, six = (
+        answer_key.__wrapped__(find_exercise("hw1.completions"), n) for n in (5, 5, 6)
+    )
+    assert five.inputs == again.inputs != six.inputs

@@ -1,13 +1,15 @@
 """An assignment, as its solution notebook defines it."""
 
+import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from lessons_lib._language import LANGUAGES
 from lessons_lib.course import in_language, notebooks_folder
+from lessons_lib.exercises.exercise import Exercise, find_exercise
 from lessons_lib.grading.homework.cells import Cell, Role
 from lessons_lib.grading.homework.editions import Published, published, recorded
 from lessons_lib.grading.homework.templates import read_solution, role_of
@@ -20,13 +22,16 @@ class Assignment:
     template: dict[str, Cell]  # the same cells, as the students receive them
     editions: dict[str, list[Cell]]  # each cell in every form and language that was handed out
     solutions: dict[str, list[str]]  # every published solution, by the id of its answer cell
+    # Of an instructor's own: its exercises by id, and the master's code, of which they are made
+    own: dict[str, Exercise] = field(default_factory=dict)
+    code: str = ""
 
     @property
     def short_name(self) -> str:
         return self.name.partition("_")[0]
 
     def is_called(self, name: str) -> bool:
-        return name in (self.name, self.short_name, f"{self.name}.ipynb")
+        return name.lower().removesuffix(".ipynb") in (self.name.lower(), self.short_name.lower())
 
     @property
     def heading(self) -> str:
@@ -52,6 +57,12 @@ class Assignment:
         """The master's cell with the function that `test` tries."""
         above = (cell for cell in self.above(test) if cell.role == "answer")
         return next((self.master[cell.id] for cell in above), None)
+
+    def exercises_of(self, test: Cell) -> list[Exercise]:
+        ids = re.findall(r"""^hidden_test\(\s*["']([\w.]+)""", test.source, re.MULTILINE)
+        if not ids:
+            raise ValueError(f'the test cell {test.id} must call hidden_test("ID", function)')
+        return [self.own.get(each) or find_exercise(each) for each in ids]
 
     def task(self, cell: Cell) -> Cell:
         """The nearest Markdown above `cell` that has a heading: its exercise's text."""
@@ -89,7 +100,7 @@ class Assignment:
 
 def _title(prompt: str) -> str:
     heading = prompt.partition("\n")[0].strip("# ").replace("`", "")
-    return re.sub(r" \(\d+( points?|점),.*\)$", "", heading)
+    return re.sub(r" ?\([\d.]+( points?|점).*\)$", "", heading)
 
 
 def _lines(cells: list[Cell]) -> set[str]:
@@ -101,28 +112,51 @@ def load_assignments() -> list[Assignment]:
 
 
 def named(name: str, course: list[Assignment]) -> Assignment:
-    for assignment in course:
-        if assignment.is_called(name):
-            return assignment
-    known = ", ".join(assignment.name for assignment in course)
+    fits = [each for each in course if each.name == name] or [
+        e for e in course if e.is_called(name)
+    ]
+    if len(fits) == 1:
+        return fits[0]
+    known = ", ".join(assignment.name for assignment in fits or course)
     raise ValueError(f"assignment must be one of {known}, not {name!r}")
+
+
+def to_json(assignment: Assignment) -> str:
+    """Its cells, which is all that marking, the pages and the export need."""
+    parts = assignment.master, assignment.template
+    return json.dumps([assignment.name, *([asdict(c) for c in part.values()] for part in parts)])
+
+
+def from_json(text: str) -> Assignment:
+    name, *parts = json.loads(text)
+    master, template = ({cell["id"]: Cell(**cell) for cell in part} for part in parts)
+    return Assignment(name, master, template, {}, {})
 
 
 def _load(path: Path) -> Assignment:
     solution, blank = read_solution(path)
+    today = {each: _translated(path, each) for each in LANGUAGES if each != "en"}
+    today["en"] = published(solution, blank)
+    forms = {each: [*today[each], *recorded(path.stem, each)] for each in LANGUAGES}
+    return assemble(path.stem, solution, blank, forms)
+
+
+def assemble(
+    name: str, solution: NotebookNode, blank: NotebookNode, forms: dict[str, list[Published]]
+) -> Assignment:
+    """`forms` has, for each language, the cells in every form that was handed out."""
     master = {cell.id: _describe(cell) for cell in solution.cells}
     template = {cell.id: replace(master[cell.id], source=cell.source) for cell in blank.cells}
     editions: dict[str, list[Cell]] = {}
     solutions: dict[str, list[str]] = {}
-    for language in LANGUAGES:
-        today = published(solution, blank) if language == "en" else _translated(path, language)
-        for each in [*today, *recorded(path.stem, language)]:
+    for language, cells in forms.items():
+        for each in cells:
             gone = Cell(each["id"], each["is_code"], "", grade_id=each["id"], role="given")
             cell = replace(master.get(each["id"], gone), source=each["source"], language=language)
             editions.setdefault(cell.id, []).append(cell)
             if "solution" in each:
                 solutions.setdefault(cell.id, []).append(each["solution"])
-    return Assignment(path.stem, master, template, editions, solutions)
+    return Assignment(name, master, template, editions, solutions)
 
 
 def _translated(original: Path, language: str) -> list[Published]:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from lessons_lib.colab import only_installs
+from lessons_lib.editions.colab import only_installs
+from lessons_lib.editions.merging import OFFER
 from lessons_lib.grading.homework.assignment import Assignment
 from lessons_lib.grading.homework.cells import Cell
 from lessons_lib.grading.results import Finding, Note
@@ -67,7 +68,7 @@ def rebuild(assignment: Assignment, cells: list[Cell]) -> Rebuilt:
         if position in matches:
             above = matches[position]
             rebuilt.submitted[above] = cell
-        elif only_installs(cell.source):
+        elif only_installs(cell.source) or cell.id.startswith(OFFER):
             continue
         elif cell.words in ours and ours[cell.words] not in assignment.master:
             rebuilt.added[above].append(replace(cell, id=ours[cell.words], role="given"))

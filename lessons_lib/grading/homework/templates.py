@@ -28,14 +28,14 @@ def read_solution(path: Path, language: str = "en") -> tuple[NotebookNode, Noteb
         template = copy.deepcopy(notebook)
         with speaking(language):
             for cell in template.cells:
-                _blank(cell)
+                blank_out(cell)
     except ValueError as error:
         problem = str(error).partition("\n")[0]
         raise ValueError(f"{path} is not in nbgrader's format: {problem}") from error
     return notebook, template
 
 
-def _blank(cell: NotebookNode) -> None:
+def blank_out(cell: NotebookNode) -> None:
     """Take out the answer, the hidden tests and the outputs, and lock what is given."""
     role, flags = role_of(cell), cell.metadata.get("nbgrader", {})
     is_theirs = role in ("answer", "written")

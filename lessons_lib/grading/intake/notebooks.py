@@ -79,18 +79,32 @@ def _look_inside(file: File, content: bytes, allowance: Allowance, depth: int) -
 def _identify(notebook: Notebook, course: list[Assignment]) -> str | None:
     """A notebook is known by its cells, and failing that by its name."""
 
-    def evidence(assignment: Assignment) -> int:
+    def evidence(assignment: Assignment) -> tuple[bool, int, int]:
         found = match_cells(assignment, notebook.cells or []).values()
-        return sum(assignment.master[cell_id].role in ("answer", "test") for cell_id in found)
+        ours = {cell.id for cell in assignment.master.values() if cell.role in ("answer", "test")}
+        enough = len(ours & {*found}) >= max(1, min(MIN_EVIDENCE, len(ours)))
+        # Two assignments may share an exercise, and then the other cells tell.
+        return (
+            enough,
+            len(assignment.master.keys() & {cell.id for cell in notebook.cells or []}),
+            len(found),
+        )
 
-    best = max(course, key=evidence)
-    if evidence(best) >= MIN_EVIDENCE:
-        return best.name
+    found = {assignment.name: evidence(assignment) for assignment in course}
+    if found[best := max(found, key=found.__getitem__)][0]:
+        return best
     name = notebook.name.rpartition("/")[2].lower()
     for assignment in course if notebook.cells or ".ipynb" in name else []:
-        if re.search(rf"{re.escape(assignment.short_name)}(?!\d)", name):
+        if re.search(rf"{re.escape(_as_in_a_file(assignment))}(?!\d)", name):
             return assignment.name
     return None
+
+
+def _as_in_a_file(assignment: Assignment) -> str:
+    """ "hw1" tells an assignment, and the "my" of "my_homework" does not."""
+    return (
+        assignment.short_name if assignment.short_name[-1:].isdigit() else assignment.name
+    ).lower()
 
 
 def copies_of(

@@ -21,6 +21,7 @@ class Request:
     again: bool = False
     sandbox: bool = True
     encoding: str | None = None  # the roster's
+    course: Path | None = None  # the folder of the instructor's own assignments
 
     def __post_init__(self) -> None:
         whole_number("timeout", self.timeout, at_least=1)

@@ -61,7 +61,10 @@ def read_download(
     handed_in = [name for theirs in notebooks for name in {n.assignment for n in theirs} if name]
     commonest = [assignment] if assignment else sorted(multimode(handed_in))
     if not commonest:
-        raise ValueError(f"submissions must hold homework notebooks, but {source} has none")
+        raise ValueError(
+            f"submissions must hold homework notebooks, but {source} has none; "
+            "for an assignment of your own, pass --course"
+        )
     if system and len(commonest) > 1:
         raise ValueError(
             f"{source} holds as much of {' as of '.join(commonest)}; say which it is for with "

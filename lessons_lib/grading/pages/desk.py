@@ -4,7 +4,6 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-from lessons_lib.grading.homework.assignment import load_assignments
 from lessons_lib.grading.intake.sheets import as_number
 from lessons_lib.grading.pages import reports
 from lessons_lib.grading.pages.rendering import render
@@ -37,7 +36,7 @@ class Paper:
 class Desk:
     def __init__(self, grades: Path) -> None:
         self._book = Gradebook.existing(grades)
-        self._course = {assignment.name: assignment for assignment in load_assignments()}
+        self._course = {assignment.name: assignment for assignment in self._book.course()}
         self._book.sync()
         if not self._read():
             raise ValueError(

@@ -9,7 +9,7 @@ import jinja2
 
 from lessons_lib._files import write_atomically
 from lessons_lib._language import speaking
-from lessons_lib.grading.homework.assignment import Assignment, load_assignments
+from lessons_lib.grading.homework.assignment import Assignment
 from lessons_lib.grading.pages.feedback import feedback_view
 from lessons_lib.grading.pages.rendering import render, with_code
 from lessons_lib.grading.pages.summary import Summary
@@ -35,7 +35,7 @@ _MARKS_ALONE = b"\n<!-- drawn from a row of the CSV -->"
 
 def write_pages(out: Path) -> None:
     """Draw every page from the record of the CSV `out`."""
-    assignments = {each.name: each for each in load_assignments()}
+    assignments = {each.name: each for each in Gradebook(out).course()}
     entries = Gradebook(out).entries()
     by_assignment: dict[str, list[Entry]] = {}
     for entry in entries:

@@ -5,7 +5,6 @@ import re
 from dataclasses import replace
 
 from lessons_lib._language import speaking, tr
-from lessons_lib.exercises.exercise import find_exercise
 from lessons_lib.exercises.hidden import as_text
 from lessons_lib.grading.homework.assignment import Assignment
 from lessons_lib.grading.homework.cells import Cell
@@ -22,7 +21,7 @@ from lessons_lib.grading.results import (
     WrittenAnswer,
     with_notes,
 )
-from lessons_lib.grading.running.answer_key import exercises_of, keys_for
+from lessons_lib.grading.running.answer_key import AnswerKey, keys_for
 from lessons_lib.grading.running.execution import execute
 from lessons_lib.grading.running.messages import Outcome
 from lessons_lib.grading.running.wording import CHECKS, describe_problem
@@ -37,10 +36,9 @@ _INTO_THE_CHECKS = re.compile(
 )
 
 
-def prepare(assignment: Assignment, seed: int) -> None:
-    """Work out the right results, before any thread grades."""
-    for test in assignment.cells("test"):
-        keys_for(test, seed)
+def prepare(assignment: Assignment, seed: int) -> dict[str, dict[str, AnswerKey]]:
+    """Work out the right results. Call it once before any thread grades."""
+    return {test.id: keys_for(assignment, test, seed) for test in assignment.cells("test")}
 
 
 def grade_notebook(
@@ -49,7 +47,9 @@ def grade_notebook(
     """Run and mark the notebook that has `cells`. Several threads may call this at once."""
     language = assignment.language_of(cells)
     rebuilt = rebuild(assignment, cells)
-    outcomes = execute(rebuilt.cells, replace(settings, language=language))
+    outcomes = execute(
+        rebuilt.cells, prepare(assignment, settings.seed), replace(settings, language=language)
+    )
     marks: list[Mark] = []
     notes = list(rebuilt.notes)
     own_cells: list[Cell] = []
@@ -77,7 +77,7 @@ def grade_notebook(
         notes.append(Note(Finding.BORROWED, detail=CHECKS))
     answers = [written_answer(assignment, rebuilt, each) for each in assignment.cells("written")]
     for answer in answers:
-        if same_prose(answer.text, assignment.solutions[answer.question]):
+        if same_prose(answer.text, assignment.solutions.get(answer.question, [])):
             notes.append(Note(Finding.COPIED, "written answer"))
     added = any(cell.role == "added" for cells in rebuilt.added.values() for cell in cells)
     if not (rebuilt.answered or added or any(each.score for each in marks)):
@@ -124,7 +124,7 @@ def _is_attempted(assignment: Assignment, rebuilt: Rebuilt, test: Cell) -> bool:
     """Whether they wrote anything that could be the function. A stub never earns a point."""
     if assignment.answer_for(test) is None:
         return True
-    names = "|".join(re.escape(each.partition(".")[2]) for each in exercises_of(test))
+    names = "|".join(re.escape(each.name) for each in assignment.exercises_of(test))
     named = re.compile(rf"""(?<![.\w"'])({names})\b(?!["'])|check\(.*\.({names})\b""")
     changed = [c for c in rebuilt.cells if c.role != "given" and c.id not in assignment.master]
     changed += [
@@ -181,8 +181,12 @@ def _about_the_answer(
         notes.append(Note(Finding.BORROWED, detail=outcome.borrowed))
     if answer is not None and outcome.started:
         notes += _whereabouts(assignment, rebuilt, answer, outcome.defined_in)
-        solutions = [inspect.getsource(find_exercise(n).solution) for n in exercises_of(test)]
-        solutions += assignment.solutions[answer.id]
+        solutions = [
+            inspect.getsource(each.solution)
+            for each in assignment.exercises_of(test)
+            if each.id not in assignment.own
+        ]
+        solutions += assignment.solutions.get(answer.id, [])
         if not outcome.borrowed and same_code(mark.code, solutions):
             notes.append(Note(Finding.COPIED))
     return notes

@@ -17,7 +17,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-
 MAX_MEMORY = 2 * 1024**3
 MAX_FILE = 32 * 1024**2
 MAX_OPEN_FILES = 64

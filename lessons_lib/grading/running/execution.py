@@ -10,22 +10,24 @@ from lessons_lib._language import speaking
 from lessons_lib.exercises.showing import facts, headline
 from lessons_lib.grading.homework.cells import Cell
 from lessons_lib.grading.results import Problem
-from lessons_lib.grading.running.answer_key import keys_for
+from lessons_lib.grading.running.answer_key import AnswerKey
 from lessons_lib.grading.running.messages import Outcome, Step
 from lessons_lib.grading.running.worker import Settings, StuckError, Worker
 
 GIVEN_SECONDS = 30
 MAX_STUCK = 3  # statements of one cell; then the whole cell is left out
 
+Keys = dict[str, dict[str, AnswerKey]]  # by the test cell's id, and then the exercise's
 
-def execute(cells: list[Cell], settings: Settings) -> dict[str, Outcome]:
+
+def execute(cells: list[Cell], keys: Keys, settings: Settings) -> dict[str, Outcome]:
     """The outcome of each code cell that ran, by its id."""
     try:
         worker = settings.idle_workers.get_nowait()
     except Empty:
         worker = Worker()
     try:
-        return _execute([cell for cell in cells if cell.is_code], _Run(worker, settings))
+        return _execute([cell for cell in cells if cell.is_code], _Run(worker, keys, settings))
     finally:
         worker.stop()
         settings.idle_workers.put(worker)
@@ -58,8 +60,8 @@ def _words(cells: list[Cell]) -> set[str]:
 
 
 class _Run:
-    def __init__(self, worker: Worker, settings: Settings) -> None:
-        self._worker, self._settings = worker, settings
+    def __init__(self, worker: Worker, keys: Keys, settings: Settings) -> None:
+        self._worker, self._keys, self._settings = worker, keys, settings
         self._stuck: dict[str, list[StuckError]] = defaultdict(list)  # by the cell's id
         self._done: list[Cell] = []  # what a new process must run to stand where the last did
 
@@ -82,7 +84,7 @@ class _Run:
 
     def _test(self, test: Cell) -> Outcome:
         """The mark is decided here. The process only gives results, and words for a wrong one."""
-        keys = keys_for(test, self._settings.seed)
+        keys = self._keys[test.id]
         outcome = self._cell(test, inputs={name: key.inputs for name, key in keys.items()})
         results, outcome.results = outcome.results, {}
         for name, key in keys.items():
@@ -94,7 +96,8 @@ class _Run:
             if why.started and not why.diagnosis:
                 with speaking(self._settings.language):
                     verdict = key.verdict(wrong, results.get(name, []))
-                    why.diagnosis, why.facts = headline(verdict), list(map(list, facts(verdict)))
+                    why.diagnosis, why.cause = verdict.diagnosis or headline(verdict), verdict.cause
+                    why.facts = list(map(list, facts(verdict)))
             return replace(why, borrowed=outcome.borrowed, flooded=outcome.flooded or why.flooded)
         return replace(outcome, passed=True, started=True, problems=[])
 

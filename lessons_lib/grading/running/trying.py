@@ -9,13 +9,20 @@ from dataclasses import replace
 from types import CodeType, FrameType
 from typing import Any
 
-from lessons_lib.exercises.exercise import Answer, Case, Exercise, all_exercises, find_exercise
+from lessons_lib.exercises.exercise import (
+    ADDED,
+    Answer,
+    Case,
+    Exercise,
+    all_exercises,
+    find_exercise,
+)
 from lessons_lib.exercises.judging import Verdict, cases_for, verdict_on
 from lessons_lib.exercises.output import Sink
+from lessons_lib.exercises.portable import packed
 from lessons_lib.exercises.reading import forbidden_name
 from lessons_lib.exercises.running import EndlessLoop, run
 from lessons_lib.exercises.trials import attempt
-from lessons_lib.grading.running.messages import packed
 from lessons_lib.grading.running.wording import CHECKS, REFERENCE
 
 WATCHED = 8  # of the random inputs, so many are run again under watch
@@ -55,7 +62,7 @@ def diagnose(
     """The verdict of `check` with `failed` among its inputs, and the error, if that is why."""
     exercise = find_exercise(exercise_id)
     verdict = verdict_on(exercise, answer)
-    if verdict.status == "correct":
+    if verdict.status == "correct" and exercise_id not in ADDED:  # whose solution is not here
         exercise = replace(exercise, examples=[*exercise.examples, *failed])
         verdict = verdict_on(exercise, answer)
     if verdict.status != "error":

@@ -1,5 +1,6 @@
 """The grader's end of the process that runs a student's code."""
 
+import io
 import json
 import os
 import site
@@ -18,8 +19,10 @@ from queue import Empty, Full, Queue, SimpleQueue
 from typing import IO, Any
 
 import cloudpickle
+import numpy as np
 import psutil
 
+from lessons_lib.exercises.inputs import with_gaps
 from lessons_lib.grading.results import Trouble
 from lessons_lib.grading.running.confinement import NoConfinementError
 from lessons_lib.grading.running.messages import Outcome, Step, checked, read_outcome
@@ -175,6 +178,15 @@ class Worker:
             raise StuckError(Trouble.DISK)
 
 
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """An input may be a function, or an array whose gaps in memory are the point."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is np.ndarray and not value.flags.forc:
+            return with_gaps, (value.copy(),)
+        return super().reducer_override(value)
+
+
 class _Line:
     """Two pipes. A process that reads nothing, or writes without end, cannot hold up the grader."""
 
@@ -186,7 +198,8 @@ class _Line:
         threading.Thread(target=self._read, args=[replies], daemon=True).start()
 
     def send(self, request: object) -> None:
-        self._requests.put(cloudpickle.dumps(request))  # an input may be a function
+        _Pickler(content := io.BytesIO()).dump(request)
+        self._requests.put(content.getvalue())
 
     def close(self) -> None:
         self._closed = True

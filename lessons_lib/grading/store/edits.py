@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lessons_lib.grading.homework.assignment import Assignment, load_assignments
+from lessons_lib.grading.homework.assignment import Assignment
 from lessons_lib.grading.intake.people import IMPORTED, Person
 from lessons_lib.grading.intake.sheets import as_number, is_damaged, tidy
 from lessons_lib.grading.store import rows
@@ -47,7 +47,7 @@ class _Reader:
 
     @cached_property
     def course(self) -> list[Assignment]:
-        return load_assignments()
+        return self.record.course()
 
     def read(self) -> dict[int, int]:
         owners = {row: self._by_version(cells) for row, cells in self.rows.items()}
@@ -98,7 +98,7 @@ class _Reader:
             )
 
     def _assignment(self, cells: rows.Cells) -> Assignment | None:
-        name = tidy(cells["assignment"]).lower()
+        name = tidy(cells["assignment"])
         return next((each for each in self.course if each.is_called(name)), None) if name else None
 
     def _student(self, row: int) -> str | None:

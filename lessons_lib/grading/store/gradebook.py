@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from lessons_lib._files import write_atomically
+from lessons_lib.grading.homework.assignment import Assignment
 from lessons_lib.grading.intake.people import Person
 from lessons_lib.grading.intake.sheets import is_damaged
 from lessons_lib.grading.store import rows
@@ -42,6 +43,10 @@ class Gradebook:
         """The whole term, by assignment and then by name, as of the last `sync`."""
         with self.transaction() as record:
             return list(record.entries().values())
+
+    def course(self) -> list[Assignment]:
+        with self.transaction() as record:
+            return record.course()
 
     def people(self) -> list[Person]:
         if not record_file(self.out).exists():

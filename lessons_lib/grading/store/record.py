@@ -9,6 +9,8 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from lessons_lib.grading.homework import assignment as assignments
+from lessons_lib.grading.homework.assignment import Assignment
 from lessons_lib.grading.intake.lms import Stamp, read_name
 from lessons_lib.grading.intake.sheets import as_number
 from lessons_lib.grading.results import Grade, from_json, to_json
@@ -50,7 +52,8 @@ _SINCE_1 = """
 ALTER TABLE students ADD listed INTEGER NOT NULL DEFAULT 0;
 UPDATE students SET listed = number IN (SELECT student FROM ids WHERE kind IN ('roster', 'email'));
 ALTER TABLE entries ADD doubted INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE entries ADD more TEXT NOT NULL DEFAULT '{}'
+ALTER TABLE entries ADD more TEXT NOT NULL DEFAULT '{}';
+CREATE TABLE masters (assignment TEXT PRIMARY KEY, cells TEXT NOT NULL)
 """
 # The fields of an Entry that are kept in `more`, with their class if JSON has none for them
 _MORE = {"stamp": Stamp, "unused": Stamp, "alike": Likeness} | dict.fromkeys(
@@ -248,6 +251,14 @@ class Record:
 
     def remember_seed(self, assignment: str, seed: int) -> None:
         self.sql("REPLACE INTO seeds VALUES (?, ?)", assignment, str(seed))  # it may pass 64 bits
+
+    def course(self) -> list[Assignment]:
+        """The instructor's own assignments, as they were last graded, and then ours."""
+        own = [assignments.from_json(cells) for [cells] in self.sql("SELECT cells FROM masters")]
+        return [*own, *assignments.load_assignments()]
+
+    def remember_master(self, own: Assignment) -> None:
+        self.sql("REPLACE INTO masters VALUES (?, ?)", own.name, assignments.to_json(own))
 
     def row_versions(self) -> list[RowVersion]:
         """Every row that has been in the CSV, from the oldest."""

@@ -88,7 +88,7 @@ class Table:
             row: {name: self.sheet.cell(row, column) for name, column in self.columns.items()}
             for row in range(self.header + 1, len(self.sheet.rows))
         }
-        swallowed_row = re.compile(r"\n.*[,;\t]hw\d+_\w+[,;\t]")
+        swallowed_row = re.compile(r"\n.*[,;\t](hw\d+_\w+[,;\t]|v[0-9a-f]{12}\b)")
         for row in rows:
             if any(map(swallowed_row.search, self.sheet.rows[row])):
                 raise open_quote(self.sheet.place(row))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from importlib.metadata import requires
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from lessons_lib._language import for_later, speaking, tr
 # Colab has loaded these before the first cell runs, and a newer one would need a restart.
 LOADED = {"chardet", "ipywidgets", "matplotlib", "numpy", "pygments"}
 INSTALL = """# {comment}
+from collections.abc import Callable
 from importlib.util import find_spec
 
 if not find_spec("lessons_lib"):
@@ -24,6 +26,11 @@ CODE_OR_LOCAL_LINK = re.compile(r"(```.*?```|`[^`\n]*`)|\[([^\[\]]*)\]\((?!https
 
 def export(folder: Path, source: str, *, language: str = "en") -> dict[Path, course.Outcome]:
     """Write every lesson and homework to `folder`, replacing nothing."""
+    return course.lay_out(folder, adapter(source, language), language=language)
+
+
+def adapter(source: str, language: str) -> Callable[[bytes], bytes]:
+    """What makes a notebook's content into that of a copy which installs `source`."""
     with speaking(language):
         comment = tr(
             "Run this first. It installs the course, unless that is done, and needs no restart."
@@ -31,9 +38,7 @@ def export(folder: Path, source: str, *, language: str = "en") -> dict[Path, cou
         menus = {jupyters: tr(colabs) for jupyters, colabs in COLABS_MENUS.items()}
     libraries = " ".join(_libraries())
     install = INSTALL.format(comment=comment, source=_for_pip(source), libraries=libraries)
-    return course.lay_out(
-        folder, lambda content: _for_colab(content, install, menus), language=language
-    )
+    return lambda content: _for_colab(content, install, menus)
 
 
 def only_installs(source: str) -> bool:
