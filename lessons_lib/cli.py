@@ -3,16 +3,16 @@
 import io
 import os
 import sys
-from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
-from lessons_lib import _lab, colab, course, hub
-from lessons_lib._language import speaking, tr, use_language
+from lessons_lib import _lab, course, hub
+from lessons_lib._language import for_later, speaking, tr, trn, use_language
 from lessons_lib._paths import user_path
+from lessons_lib.editions import colab, own_copy
 from lessons_lib.grading.commands import Language, homework_app
 
 DEFAULT_FOLDER = "~/text-in-text-out"
@@ -27,16 +27,18 @@ app = typer.Typer(
 app.add_typer(homework_app, name="homework")
 
 
+Mine = Annotated[
+    Path | None,
+    typer.Argument(
+        metavar="DIR",
+        help=f"Your copy of the course. By default {DEFAULT_FOLDER}, with -ko added for Korean.",
+    ),
+]
+
+
 @app.command()
 def start(
-    folder: Annotated[
-        Path | None,
-        typer.Argument(
-            metavar="DIR",
-            help=f"Your copy of the course. By default {DEFAULT_FOLDER}, with -ko added for "
-            "Korean, or in a clone of the project, its own notebooks.",
-        ),
-    ] = None,
+    folder: Mine = None,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address to open.")
     ] = False,
@@ -51,31 +53,51 @@ def start(
     ] = False,
     language: Language = "en",
 ) -> None:
-    """Open the course in JupyterLab.
+    """Open your copy of the course in JupyterLab, where you left off.
 
-    The lessons and the homework are first copied to DIR. No file there is ever overwritten.
+    It is first made, or brought up to date. What you typed, added or ran stays.
     """
     use_language(language)
     if port is not None and not copy_only:
         _lab.check_port(port)
-    if folder is None and course.in_checkout() and not copy_only:
-        folder = course.in_language(course.notebooks_folder(), language)
-    else:
-        default = DEFAULT_FOLDER if language == "en" else f"{DEFAULT_FOLDER}-{language}"
-        folder = _absolute(folder or Path(default))
-        _report(folder, course.lay_out(folder, language=language))
+    folder = _absolute(folder or _default_folder(language))
+    _report(folder, update := own_copy.bring_up_to_date(folder, language))
     if not copy_only:
         opening = tr("Opening {folder} in JupyterLab. Press Ctrl-C here to stop it.", folder=folder)
         print(opening, flush=True)
-        _lab.serve(folder, course.FIRST_LESSON, browser=not no_browser, port=port)
+        _lab.serve(folder, update.last, browser=not no_browser, port=port)
 
 
 @app.command()
-def download() -> None:
+def progress(folder: Mine = None, language: Language = "en") -> None:
+    """Show which exercises you have passed, and what is next."""
+    from lessons_lib.exercises import achieved
+
+    use_language(language)
+    folder = _absolute(folder or _default_folder(language))
+    if not (found := achieved.standings(folder)):
+        message = tr(
+            "{folder} holds no copy of the course; name yours, or run `lessons start`",
+            folder=folder,
+        )
+        raise FileNotFoundError(message)
+    for mark, exercises, questions, title, passed in achieved.rows(found):
+        print(f"{mark:1} {exercises:>9} {questions:>9}  {title}{f'  ({passed})' * bool(passed)}")
+    print(f"\n{achieved.what_is_next(found)}")
+
+
+@app.command()
+def download(language: Language = "en") -> None:
     """Fetch the optional models and tokenizers, for use offline."""
+    use_language(language)
     files = hub.download_all()
-    megabytes = sum(path.stat().st_size for path in files) / 1e6
-    print(f"All {len(files)} files ({megabytes:,.0f} MB) are here. Every lesson now runs offline.")
+    print(
+        tr(
+            "All {count} files ({megabytes:,.0f} MB) are here. Every lesson now runs offline.",
+            count=len(files),
+            megabytes=sum(path.stat().st_size for path in files) / 1e6,
+        )
+    )
 
 
 class Host(StrEnum):
@@ -174,24 +196,43 @@ def _absolute(folder: Path) -> Path:
         ) from None
 
 
-def _report(folder: Path, outcomes: dict[Path, course.Outcome]) -> None:
-    counts = Counter(outcomes.values())
-    if counts["written"]:
-        print(
-            tr(
-                "Copied {count} of the course's {total} notebooks to {folder}.",
-                count=counts["written"],
-                total=len(outcomes),
-                folder=folder,
+def _default_folder(language: str) -> Path:
+    return Path(DEFAULT_FOLDER if language == "en" else f"{DEFAULT_FOLDER}-{language}")
+
+
+def _report(folder: Path, update: own_copy.Update) -> None:
+    if update.copied:
+        message = for_later("Copied {count} of the course's {total} notebooks to {folder}.")
+        print(tr(message, count=len(update.copied), total=update.total, folder=folder))
+    elif not update.merged:
+        print(tr("The course in {folder} is up to date.", folder=folder))
+    for name in update.brought:
+        print(tr("Brought over from the clone: {name}", name=name))
+    if update.brought:
+        print(tr("Once you have seen it there, `git stash` lets the clone pull again."))
+    for name, merged in update.merged.items():
+        if merged.updated:
+            print(
+                trn(
+                    "Updated {n} cell of {name}",
+                    "Updated {n} cells of {name}",
+                    merged.updated,
+                    name=name,
+                )
             )
-        )
-    else:
-        print(tr("The course is already in {folder}.", folder=folder))
-    if counts["kept"]:
-        print(
-            tr(
-                "Kept your version of {count} of them. "
-                "For a fresh copy of one, rename yours and run this again.",
-                count=counts["kept"],
+        if merged.offered:
+            message = for_later(
+                "Kept your version of these cells of {name}, with ours under each: {cells}"
             )
+            print(tr(message, name=name, cells=", ".join(merged.offered)))
+    if update.backup:
+        print(tr("The notebooks as they were are in {folder}.", folder=update.backup))
+    for name in update.unreadable:
+        message = for_later(
+            "Left alone, as its cells cannot be read: {name}. For a fresh copy, rename it."
         )
+        print(tr(message, name=name))
+    if update.last != course.FIRST_LESSON:
+        from lessons_lib.exercises import achieved
+
+        print(achieved.what_is_next(achieved.standings(folder)))

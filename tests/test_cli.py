@@ -1,6 +1,7 @@
 """The `lessons` command, run from the checkout."""
 
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -27,6 +28,7 @@ def served(monkeypatch):
 def lessons(monkeypatch, capsys, tmp_path, served):
     """Runs the command at home in `tmp_path`. Gives (status, output, errors)."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("lessons_lib.editions.clone.changed", lambda _: set())  # your own edits
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
 
@@ -39,17 +41,7 @@ def lessons(monkeypatch, capsys, tmp_path, served):
     return run
 
 
-def test_a_checkout_opens_its_own_notebooks(lessons, served, tmp_path):
-    assert lessons("start")[0] == 0
-    notebooks = Path(__file__).resolve().parents[1] / "notebooks"
-    assert served == [(notebooks, "00_start_here.ipynb", {"browser": True, "port": None})]
-    assert not list(tmp_path.iterdir())
-
-
-def test_an_install_opens_a_copy_in_the_home_folder(lessons, served, tmp_path, monkeypatch):
-    source = course.notebooks_folder()
-    monkeypatch.setattr(course, "notebooks_folder", lambda: source)
-    monkeypatch.setattr(course, "in_checkout", lambda: False)
+def test_even_a_clone_opens_a_copy_in_the_home_folder(lessons, served, tmp_path):
     port = free_port()
     lessons("start", "--no-browser", "--port", str(port))
     folder = tmp_path / "text-in-text-out"
@@ -62,15 +54,22 @@ def test_start_says_what_it_copied_and_what_it_kept(lessons, served, tmp_path):
     assert f"Copied {count} of the course's {count}" in lessons("start", "~/내 수업")[1]
     (folder / "01_decoding.ipynb").write_bytes(b"my work")
     output = lessons("start", "내 수업")[1]
-    assert f"already in {folder}" in output
-    assert "Kept your version of 1 " in output
+    assert f"The course in {folder} is up to date" in output
+    assert "Left alone, as its cells cannot be read: 01_decoding.ipynb" in output
     assert [call[0] for call in served] == [folder, folder]
 
 
-@in_korean
-def test_a_checkout_opens_its_own_korean_notebooks(lessons, served):
-    assert "JupyterLab에서" in lessons("start", "--lang", "ko")[1]
-    assert served[0][0] == course.notebooks_folder() / "ko"
+def test_the_next_day_it_opens_the_last_lesson_and_shows_the_progress(lessons, served, tmp_path):
+    assert "holds no copy of the course" in lessons("progress")[2]
+    lessons("start", "--copy-only")
+    path = tmp_path / "text-in-text-out" / "06_sampling.ipynb"
+    path.write_bytes(path.read_bytes().replace(b'"execution_count": null', b'"execution_count": 1'))
+    (path.parent / "progress.txt").write_bytes(b"exercise 06.nucleus\n")
+    assert "Next: 06 · " in lessons("start")[1]
+    assert served[0][1] == path.name
+    _, *lines, _, _ = lessons("progress")[1].splitlines()
+    assert len(lines) == len(course.learner_notebooks())
+    assert re.fullmatch(r" +1/\d +0/\d  06 · .*\(nucleus\)", lines[6])
 
 
 @in_korean
@@ -81,7 +80,7 @@ def test_the_korean_edition_has_its_own_folder_and_is_announced_in_korean(lesson
     original = course.notebooks_folder() / "ko" / homework
     assert (folder / homework).read_bytes() == original.read_bytes()
     (folder / homework).write_bytes(b"my work")
-    assert "노트북 1개는 그대로 두었습니다" in lessons(*command)[1]
+    assert "그대로 두었습니다" in lessons(*command)[1]
     assert "Copied" in lessons("start", "--copy-only")[1]
 
 

@@ -6,7 +6,8 @@ import shlex
 import nbformat
 import pytest
 
-from lessons_lib import colab, course
+from lessons_lib import course
+from lessons_lib.editions import colab
 
 SOURCE = "https://example.org/course"
 

@@ -6,19 +6,23 @@ import numpy as np
 
 from lessons_lib._arrays import checked_rng
 from lessons_lib._checks import whole_number
+from lessons_lib.exercises.achieved import progress, record
 from lessons_lib.exercises.exercise import find_exercise
 from lessons_lib.exercises.judging import judge
 from lessons_lib.exercises.readiness import ready
 from lessons_lib.exercises.showing import hint_view, verdict_view
 from lessons_lib.views.markup import note, show
 
-__all__ = ["check", "hint", "judge", "quiz", "ready"]
+__all__ = ["check", "hint", "judge", "progress", "quiz", "ready"]
 
 
 def check(exercise_id: str, answer: Any) -> None:
     """Try the function `answer` on examples and random inputs, and show a verdict. Never raises."""
     try:
-        show(verdict_view(judge(exercise_id, answer), find_exercise(exercise_id)))
+        verdict = judge(exercise_id, answer)
+        show(verdict_view(verdict, find_exercise(exercise_id)))
+        if verdict.status == "correct":
+            record(exercise_id)
     except ValueError as error:
         show(note(str(error), kind="problem"))
 
@@ -37,4 +41,4 @@ def quiz(lesson: str, *, rng: np.random.Generator | None = None) -> Any:
     from lessons_lib.exercises.questions.quiz import Quiz  # here, as ipywidgets is slow to import
 
     rng = np.random.default_rng() if rng is None else checked_rng(rng)
-    return Quiz(questions_of(lesson), rng, lambda question_id: None)
+    return Quiz(questions_of(lesson), rng, lambda name: record(name, question=True))

@@ -7,7 +7,8 @@ import subprocess
 import nbformat
 import pytest
 
-from lessons_lib import colab, course
+from lessons_lib import course
+from lessons_lib.editions import colab
 from tests.installs.building import ROOT, SCRIPTS, call
 from tests.notebooks.lessons import each_of, execute, read, warnings_shown
 

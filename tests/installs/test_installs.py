@@ -83,7 +83,7 @@ def test_an_install_lays_out_the_course_and_serves_it(source, built, repository,
     edited = folder / "01_decoding.ipynb"
     edited.write_bytes(b"my work")
     output = call(*start, "--copy-only", cwd=home, env=environment(home, **ASCII_LOCALE))
-    assert "Kept your version of 1 " in output
+    assert "Left alone, as its cells cannot be read: 01_decoding.ipynb" in output
     assert edited.read_bytes() == b"my work"
 
     korean = [scripts / "lessons", "start", "--copy-only", "--lang", "ko"]

@@ -11,7 +11,7 @@ PACKAGE = Path(lessons_lib.__file__).parent
 ROWS = [
     {"cli"},
     {"grading"},
-    {"_lab", "colab", "editions"},
+    {"_lab", "editions"},
     {"exercises"},
     {"widgets"},
     {"views"},

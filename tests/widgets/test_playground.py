@@ -147,7 +147,7 @@ def test_an_ngram_model_is_named_and_has_no_positions():
     assert "4-gram model of 257 tokens writes" in repr(playground_widget(model, PROMPT).view)
     with pytest.raises(ValueError, match="only in a pretrained model"):
         playground_widget(model, PROMPT, positions={"none": lambda x, positions: x})
-    with pytest.raises(ValueError, match="samplers must be a Mapping.str, Callable"):
+    with pytest.raises(ValueError, match=r"samplers must be a Mapping.str, Callable"):
         playground_widget(model, PROMPT, samplers=[max])
 
 

@@ -41,7 +41,7 @@ AREAS = {  # the first pattern that matches a source file's path names its .po f
     "tokenization": r"tokenization/",
     "questions": r"exercises/questions/",
     "exercises": r"exercises/",
-    "command": r"(cli|course|colab|_lab)\.py",
+    "command": r"(cli|course|_lab|editions/(colab|merging))\.py",
     "library": r"",
 }
 HEADER = """msgid ""
