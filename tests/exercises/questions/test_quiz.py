@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from lessons_lib.course import FIRST_LESSON
 from lessons_lib.exercises import quiz
+from lessons_lib.exercises.achieved import FILE
 from lessons_lib.exercises.questions import as_html, questions_of
 from lessons_lib.exercises.questions.quiz import Quiz
 
@@ -69,3 +71,11 @@ def test_a_reader_with_no_kernel_gets_the_options_and_no_answer(widget):
 def test_each_quiz_has_its_own_numbers_unless_it_is_given_an_rng():
     assert len({quiz("01").asked.value for _ in range(3)}) > 1
     assert len({quiz("01", rng=np.random.default_rng(1)).asked.value for _ in range(2)}) == 1
+
+
+def test_a_right_answer_reaches_the_learners_progress(tmp_path, monkeypatch):
+    (tmp_path / FIRST_LESSON).touch()
+    monkeypatch.chdir(tmp_path)
+    widget = quiz("06")
+    choose(widget, widget.drawn.answer)
+    assert (tmp_path / FILE).read_text(encoding="utf-8") == "question 06.temperature\n"
