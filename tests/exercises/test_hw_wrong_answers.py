@@ -31,6 +31,8 @@ def assert_told(exercise_id, answer, words=""):
     assert words in verdict.diagnosis
 
 
+pytestmark = pytest.mark.extended
+
 ENCODERS = ["hw1.encode_from_left", "hw1.encode_from_right", "hw1.fewest_tokens"]
 
 
@@ -63,7 +65,6 @@ def test_an_unescaped_regex():
 
 
 @pytest.mark.parametrize("remembers", [lambda cut: False, bool], ids=["nothing", "no dead end"])
-@pytest.mark.extended
 def test_fewest_tokens_in_exponential_time(remembers):
     def fewest_tokens(tokens, text):
         known = {"": [[]]}
@@ -126,7 +127,6 @@ def test_a_log_prob_that_appends_to_the_prompt_is_blamed_and_not_its_caller():
     assert_told("hw4.beam_search", beam_search, "`log_prob`")
 
 
-@pytest.mark.extended
 def test_beam_search_in_exponential_time():
     def search(next_probs, prompt, width, steps, end_id):
         def beam(step):
