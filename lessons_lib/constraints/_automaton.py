@@ -12,17 +12,18 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from lessons_lib._language import for_later, tr
-from lessons_lib.constraints._syntax import Either, Ranges, Series, Tree, parse
+from lessons_lib._language import tr
+from lessons_lib.constraints._graph import MATCHED, Graph, Kinds
+from lessons_lib.constraints._syntax import Ranges, parse
 from lessons_lib.constraints.plain import Mask
 
 Ints = NDArray[np.intp]
 
-MAX_STATES = 20_000
-MAX_CELLS = 4_000_000  # states times kinds
-MAX_WORK = 1_500_000  # steps of the construction: under a second
+MAX_STATES = 100_000
+MAX_CELLS = 16_000_000  # states times kinds
 
-DEAD, START = 0, 1  # states
+DEAD, START, BEFORE_SPACE = 0, 1, 2  # states. From the last, a space leads to START
+SPACE = ((0x20, 0x21),)
 NO_KIND = 0  # of broken UTF-8, and of the characters that the pattern has no use for
 SURROGATES = slice(0xD800, 0xE000)
 # For characters of 2, 3 and 4 bytes: the lowest code point, the first lead byte, and how many.
@@ -38,12 +39,17 @@ class Automaton:
     def __init__(self, pattern: str) -> None:
         try:
             tree, sets = parse(pattern)
-            graph = _Graph(tree)
+            kind_of, kinds_in = _sort_into_kinds([*sets, SPACE])
+            self.wait = int(kind_of.max()) + 1
+            graph = Graph(kinds_in)
+            start = graph.build(tree, then=MATCHED)
+            starts = [start, graph.build(len(sets), then=start)]  # of START and BEFORE_SPACE
+            most = min(MAX_STATES, MAX_CELLS // (self.wait + 1))
+            self._ways_in, accepts = graph.deterministic(starts, most)
         except RecursionError:
             raise ValueError(tr("pattern has too many groups inside one another")) from None
-        kind_of, kinds_in = _sort_into_kinds(sets)
-        self.wait = int(kind_of.max()) + 1
-        self.moves, self.accepts = graph.deterministic(kinds_in, self.wait)
+        self.accepts = np.array(accepts)
+        self.moves = self._table()
         reading = _utf8_reader(kind_of)
         self.kind = np.where(reading < 0, self.wait, reading)
         self.stage = np.maximum(-reading, 0)
@@ -66,104 +72,29 @@ class Automaton:
 
     def can_accept(self, usable_kinds: Mask) -> Mask:
         """[state]: whether characters of those kinds can lead from there to a match."""
-        sources = defaultdict(list)
-        for state, row in enumerate(self.moves[:, usable_kinds].tolist()):
-            for target in set(row):
-                sources[target].append(state)
-        live, todo = self.accepts.copy(), np.flatnonzero(self.accepts).tolist()
+        usable = sum(1 << kind for kind in np.flatnonzero(usable_kinds).tolist())
+        live, todo = self.accepts.tolist(), np.flatnonzero(self.accepts).tolist()
         while todo:
-            found = [state for state in sources[todo.pop()] if not live[state]]
-            live[found] = True
-            todo += found
-        return live
+            for state, kinds in self._ways_in[todo.pop()]:
+                if kinds & usable and not live[state]:
+                    live[state] = True
+                    todo.append(state)
+        return np.array(live)
+
+    def _table(self) -> NDArray[np.int32]:
+        moves = np.full((len(self.accepts), self.wait + 1), DEAD, dtype=np.int32)
+        moves[:, self.wait] = np.arange(len(moves))
+        alike: defaultdict[Kinds, list[int]] = defaultdict(list)
+        for target, ways in enumerate(self._ways_in):
+            for state, kinds in ways:
+                alike[kinds] += state, target
+        for kinds, pairs in alike.items():
+            columns = [kind for kind, bit in enumerate(f"{kinds:b}"[::-1]) if bit == "1"]
+            moves[np.ix_(pairs[::2], columns)] = np.array(pairs[1::2])[:, None]
+        return moves
 
 
-class _Graph:
-    """Thompson's construction. A node reads one character of a set, or forks; node 0 accepts."""
-
-    def __init__(self, tree: Tree) -> None:
-        self.reads: list[int | None] = [None]
-        self.leads_to: list[list[int]] = [[]]
-        self.work = 0
-        self.start = self.build(tree, then=0)
-
-    def spend(self, steps: int) -> None:
-        self.work += steps
-        if self.work > MAX_WORK:
-            raise _too_large()
-
-    def add(self, reads: int | None, leads_to: list[int]) -> int:
-        self.reads.append(reads)
-        self.leads_to.append(leads_to)
-        return len(self.reads) - 1
-
-    def build(self, tree: Tree, then: int) -> int:
-        """The node from which a match of `tree` leads to the node `then`."""
-        self.spend(5)
-        if isinstance(tree, int):
-            return self.add(tree, [then])
-        if isinstance(tree, Either):
-            return self.add(None, [self.build(option, then) for option in tree.options])
-        node = then
-        if isinstance(tree, Series):
-            for part in reversed(tree.parts):
-                node = self.build(part, node)
-            return node
-        if tree.most is None:
-            node = self.add(None, [then])
-            self.leads_to[node].append(self.build(tree.part, node))
-        else:
-            for _ in range(tree.most - tree.least):
-                node = self.add(None, [then, self.build(tree.part, node)])
-        for _ in range(tree.least):
-            node = self.build(tree.part, node)
-        return node
-
-    def past_forks(self, nodes: Iterable[int]) -> frozenset[int]:
-        seen = set(todo := list(nodes))
-        while todo:
-            if self.reads[node := todo.pop()] is None:
-                todo += [target for target in self.leads_to[node] if target not in seen]
-                seen.update(self.leads_to[node])
-        self.spend(len(seen))
-        return frozenset(node for node in seen if node == 0 or self.reads[node] is not None)
-
-    def deterministic(self, kinds_in: list[list[int]], wait: int) -> tuple[Ints, Mask]:
-        """The subset construction: a state is the set of nodes that the text may have reached."""
-        states = [frozenset(), self.past_forks([self.start])]
-        numbers = {nodes: number for number, nodes in enumerate(states)}
-        known: dict[tuple[int, ...], int] = {}
-        rows = []
-        for number, nodes in enumerate(states):  # which grows as states are found
-            targets: defaultdict[int, list[int]] = defaultdict(list)
-            for node in nodes:
-                if (reads := self.reads[node]) is not None:
-                    self.spend(1 + len(kinds_in[reads]) // 2)
-                    for kind in kinds_in[reads]:
-                        targets[kind] += self.leads_to[node]
-            row = np.zeros(wait + 1, dtype=np.intp)
-            for kind, reached in targets.items():
-                if (key := tuple(reached)) not in known:
-                    known[key] = numbers.setdefault(found := self.past_forks(key), len(states))
-                    if known[key] == len(states):
-                        states.append(found)
-                row[kind] = known[key]
-            row[wait] = number
-            rows.append(row)
-            if len(states) > min(MAX_STATES, MAX_CELLS // len(row)):
-                raise _too_large()
-        return np.array(rows), np.array([0 in nodes for nodes in states])
-
-
-def _too_large() -> ValueError:
-    message = for_later(
-        "pattern needs too large an automaton; lower its counts, such as {example}, "
-        "or use fewer parts that can match the same text"
-    )
-    return ValueError(tr(message, example="{1000}"))
-
-
-def _sort_into_kinds(sets: list[Ranges]) -> tuple[Ints, list[list[int]]]:
+def _sort_into_kinds(sets: list[Ranges]) -> tuple[Ints, list[Kinds]]:
     """The kind of each code point that four bytes can spell, and the kinds in each set."""
     edges = sorted({0, 0x140000, *chain.from_iterable(chain.from_iterable(sets))})
     place = {edge: index for index, edge in enumerate(edges)}
@@ -176,11 +107,11 @@ def _sort_into_kinds(sets: list[Ranges]) -> tuple[Ints, list[list[int]]]:
     stretches = [kinds.setdefault(tuple(owner), len(kinds)) for owner in owners]
     kind_of = np.repeat(stretches, np.diff(edges))
     kind_of[SURROGATES] = NO_KIND
-    kinds_in: list[list[int]] = [[] for _ in sets]
+    kinds_in = [0] * len(sets)
     last = kind_of.max()  # a later kind holds only surrogates
     for indexes, kind in kinds.items():
         for index in indexes if kind <= last else ():
-            kinds_in[index].append(kind)
+            kinds_in[index] |= 1 << kind
     return kind_of, kinds_in
 
 

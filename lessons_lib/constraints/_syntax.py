@@ -12,8 +12,9 @@ import regex
 
 from lessons_lib._language import for_later, tr
 
-MAX_PATTERN = 100_000
-MAX_SETS = 100  # each takes a pass over all of Unicode
+MAX_PATTERN = 300_000
+MAX_SETS = 1_000
+MAX_NAMED_SETS = 100  # such as \w: each takes a pass over all of Unicode
 CODE_POINTS = 0x110000
 
 Ranges = tuple[tuple[int, int], ...]  # of code points, each without its upper end
@@ -36,10 +37,25 @@ class Repeat:
     most: int | None
 
 
-Tree = Series | Either | Repeat | int  # an int is one character, from the set with that index
+@dataclass(frozen=True)
+class Ahead:
+    """A lookahead: what follows must begin with a match of `part`, or must not."""
+
+    part: "Tree"
+    wanted: bool
+
+
+@dataclass(frozen=True)
+class Anchor:
+    is_start: bool
+
+
+# An int is one character, from the set with that index.
+Tree = Series | Either | Repeat | Ahead | Anchor | int
 
 _FLAGS = regex.compile(r"\(\?[ais]+\)")
-_GROUP = regex.compile(r"\((?:\?:|\?P?<\w+>|(?![?*]))")
+_GROUP = regex.compile(r"\((?:\?:|\?(?P<ahead>[=!])|\?P?<\w+>|(?![?*]))")
+_ANCHOR = regex.compile(r"(?P<start>\^|\\A)|\$|\\[Zz]")
 _COUNT = regex.compile(r"[*+?]|\{(?:(?P<least>[0-9]+)|(?P<least>[0-9]*),(?P<most>[0-9]*))\}")
 _SIGNS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 _LITERAL = regex.compile(r"\\([^0-9A-Za-z])|([^\\\[.()|^$])", regex.DOTALL)
@@ -49,9 +65,13 @@ _SET = regex.compile(
     r"|\[\^?+\]?+(?:\[:\^?[\w =.&/-]+:\]|\\.|[^\]\\])*+\]",
     regex.DOTALL,
 )
+_MEMBER = r"[^\\\[\]-]|\\[^0-9A-Za-z]|\\x[0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}"
+_LISTED = regex.compile(
+    rf"\[(?P<but>\^?+)(?:(?=(?P<low>{_MEMBER}))(?:(?:{_MEMBER})-)?(?P<high>{_MEMBER}))+\]"
+)
 _FUZZY = regex.compile(r"\{[0-9<=+, ]*[deis][0-9<=+, deis]*[:}]")
 _UNSUPPORTED = {
-    r"\(\?<?[=!]": for_later("a lookahead or a lookbehind"),
+    r"\(\?<[=!]": for_later("a lookbehind"),
     r"\\[1-9g]|\(\?P=": for_later("a backreference"),
     r"\\[bBmM]": for_later("a word boundary"),
     r"[$^]|\\[AZz]": for_later("an anchor inside the pattern"),
@@ -63,27 +83,32 @@ _UNSUPPORTED = {
 
 def parse(pattern: str) -> tuple[Tree, list[Ranges]]:
     """The tree, and the sets of characters that its leaves stand for."""
-    if len(pattern) > MAX_PATTERN:
-        message = for_later("pattern must have at most {most:,} characters, not {n:,}")
-        raise ValueError(tr(message, most=MAX_PATTERN, n=len(pattern)))
-    reader = _Reader(pattern)
-    tree = reader.either(outermost=True)
-    if reader.at < len(pattern):
-        raise reader.unpaired(reader.at)
-    if sum(isinstance(leaf, str) for leaf in reader.leaves) > MAX_SETS:
-        message = for_later("pattern must have at most {most} different sets of characters")
-        raise ValueError(tr(message, most=MAX_SETS))
-    return tree, [
-        _members(reader.flags, leaf) if isinstance(leaf, str) else ((leaf, leaf + 1),)
-        for leaf in reader.leaves
-    ]
+    reader = Reader(pattern)
+    return reader.whole(), [members(reader.flags, leaf) for leaf in reader.leaves]
 
 
-class _Reader:
-    def __init__(self, pattern: str) -> None:
-        self.pattern, self.at = pattern, 0
+class Reader:
+    """With `anchors`, each ^ and $ is kept in the tree. Without, they may only be at the ends."""
+
+    def __init__(self, pattern: str, *, anchors: bool = False) -> None:
+        self.pattern, self.anchors, self.at = pattern, anchors, 0
         self.leaves: dict[str | int, int] = {}  # a set as it is written, or one code point
         self.flags = found[0] if (found := self.take(_FLAGS)) else ""
+
+    def whole(self) -> Tree:
+        if len(self.pattern) > MAX_PATTERN:
+            message = for_later("pattern must have at most {most:,} characters, not {n:,}")
+            raise ValueError(tr(message, most=MAX_PATTERN, n=len(self.pattern)))
+        tree = self.either(outermost=not self.anchors)
+        if self.at < len(self.pattern):
+            raise self.unpaired(self.at)
+        sets = [leaf for leaf in self.leaves if isinstance(leaf, str)]
+        named = [leaf for leaf in sets if not _listed(self.flags, leaf)]
+        for found, most in [(sets, MAX_SETS), (named, MAX_NAMED_SETS)]:
+            if len(found) > most:
+                message = for_later("pattern must have at most {most} different sets of characters")
+                raise ValueError(tr(message, most=most))
+        return tree
 
     def take(self, syntax: regex.Pattern[str]) -> regex.Match[str] | None:
         if found := syntax.match(self.pattern, self.at):
@@ -135,11 +160,13 @@ class _Reader:
 
     def item(self) -> Tree:
         start = self.at
-        if self.take(_GROUP):
+        if group := self.take(_GROUP):
             inside = self.either()
             if not self.skip(")"):
                 raise self.unpaired(start)
-            return inside
+            return Ahead(inside, group["ahead"] == "=") if group["ahead"] else inside
+        if self.anchors and (anchor := self.take(_ANCHOR)):
+            return Anchor(is_start=bool(anchor["start"]))
         if count := self.take(_COUNT):
             message = for_later("pattern has {text} at position {at}, with nothing to repeat")
             raise ValueError(tr(message, text=count[0], at=start))
@@ -173,16 +200,42 @@ class _Reader:
 
 
 @lru_cache(maxsize=1024)
-def _members(flags: str, written: str) -> Ranges:
+def members(flags: str, written: str | int) -> Ranges:
+    """The characters that a leaf stands for."""
+    if isinstance(written, int):
+        return ((written, written + 1),)
+    if listed := _listed(flags, written):
+        return listed
     try:
         runs = regex.compile(f"{flags}(?:{written})+")
     except regex.error as error:
         message = for_later("pattern has {text}, which is no set of characters: {reason}")
         reason = str(error).partition(" at position")[0]  # which is not the learner's position
         raise ValueError(tr(message, text=written[:40], reason=reason)) from None
-    return tuple(run.span() for run in runs.finditer(_every_character()))
+    return tuple(run.span() for run in runs.finditer(every_character()))
+
+
+@lru_cache(maxsize=1024)
+def _listed(flags: str, written: str) -> Ranges:
+    """The members of a set that only lists them, as [^a-z_] does. Of any other set, none."""
+    if "i" in flags or not (found := _LISTED.fullmatch(written)):
+        return ()
+    lows, highs = (
+        [int(text[2:], 16) if len(text) > 2 else ord(text[-1]) for text in found.captures(end)]
+        for end in ("low", "high")
+    )
+    edges: list[int] = []
+    for low, high in sorted(zip(lows, highs)):
+        if high < low:
+            return ()
+        if edges and low <= edges[-1]:
+            edges[-1] = max(edges[-1], high + 1)
+        else:
+            edges += [low, high + 1]
+    edges = [0, *edges, CODE_POINTS] if found["but"] else edges
+    return tuple((low, high) for low, high in zip(edges[::2], edges[1::2]) if low < high)
 
 
 @cache
-def _every_character() -> str:
+def every_character() -> str:
     return np.arange(CODE_POINTS, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")

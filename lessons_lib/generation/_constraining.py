@@ -5,11 +5,10 @@ from reprlib import repr as brief
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lessons_lib._arrays import Floats
 from lessons_lib._language import for_later, tr
-from lessons_lib.constraints._spellings import spellings
-from lessons_lib.constraints.plain import Mask, apply_mask
 from lessons_lib.tokenization import Tokenizer
 
 
@@ -17,7 +16,7 @@ from lessons_lib.tokenization import Tokenizer
 class TokenRule(Protocol):
     """A `Constraint`, what `heal` gives, or an object of one's own."""
 
-    def allowed(self, new_ids: Sequence[int]) -> Mask:
+    def allowed(self, new_ids: Sequence[int]) -> NDArray[np.bool_]:
         """[vocabulary]: the tokens that may follow the new ids so far."""
 
 
@@ -27,6 +26,10 @@ class Constraining:
     def __init__(
         self, constraint: TokenRule, tokenizer: Any, end_ids: list[int], prompt: Sequence[int] = ()
     ) -> None:
+        # Imported here, since most lessons generate with no constraint.
+        from lessons_lib.constraints import Constraint
+        from lessons_lib.constraints._spellings import spellings
+
         if isinstance(constraint, type) or not isinstance(constraint, TokenRule):
             message = for_later(
                 "constraint must be a Constraint(tokenizer, pattern, end_id=...), not {value}"
@@ -36,11 +39,15 @@ class Constraining:
         comparable = isinstance(theirs, Tokenizer) and isinstance(tokenizer, Tokenizer)
         if comparable and theirs is not tokenizer and spellings(theirs) != spellings(tokenizer):
             raise ValueError(tr("constraint was made for another tokenizer than the model's"))
+        if isinstance(constraint, Constraint) and prompt:
+            constraint = constraint._following(prompt[-1])
         self._constraint = constraint
         self._own_ends = list(getattr(constraint, "end_ids", ()))
         self.end_ids = [*self._own_ends, *end_ids]
 
     def masked(self, logits: Floats, new_ids: list[int]) -> Floats:
+        from lessons_lib.constraints.plain import apply_mask
+
         given = np.asarray(self._constraint.allowed(new_ids))
         if given.dtype != bool or given.ndim != 1:
             message = for_later("constraint.allowed must give one bool for each token, not {value}")

@@ -18,6 +18,13 @@ ALLOWED_ROWS = 4  # of those, kept for allowed tokens, however unlikely the mode
 STRUCK = f"text-decoration-color:{RED};text-decoration-thickness:2px;opacity:.75"
 
 
+def _percent(share: float) -> str:
+    """Two decimals, or as many as it takes to tell a small share from none."""
+    if 0 < share < 0.0001:
+        return np.format_float_positional(100 * share, precision=1, fractional=False) + "%"
+    return f"{share:.2%}"
+
+
 def masked_step(
     spell: Callable[[int], bytes],
     ids: Sequence[int],
@@ -35,10 +42,10 @@ def masked_step(
     ]
     marked = [row for row, i in enumerate(shown) if i == ids[-1]]
     left = tr(
-        "Tokens allowed: {n:,} of {all:,}. The model gave them {share:.2%} of its probability.",
+        "Tokens allowed: {n:,} of {all:,}. The model gave them {share} of its probability.",
         n=np.count_nonzero(allowed),
         all=len(allowed),
-        share=before[allowed].sum(),
+        share=_percent(before[allowed].sum()),
     )
     tokens = [spell(i) for i in ids]
     title = tr("The new text: {text}", text=visible(b"".join(tokens)))

@@ -5,7 +5,7 @@ from functools import lru_cache
 from lessons_lib._language import tr
 from lessons_lib.constraints import Constraint
 from lessons_lib.constraints.plain import apply_mask
-from lessons_lib.generation import LanguageModel, generate
+from lessons_lib.generation import LanguageModel, generate, vocab_size_of
 from lessons_lib.models.remembering import RememberingModel
 from lessons_lib.sampling import next_token_probs
 from lessons_lib.views.constraints import masked_step
@@ -18,6 +18,7 @@ MAX_STEPS = 30
 
 def constraint_widget(model: LanguageModel, prompt: str, pattern: str) -> Explorer:
     """`model` continues `prompt` greedily under `pattern`. Each step shows what was struck out."""
+    vocab_size_of(model, needs="start")
     remembering = RememberingModel(model)
 
     @lru_cache(maxsize=1)

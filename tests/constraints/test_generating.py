@@ -7,6 +7,7 @@ import pytest
 
 from lessons_lib.constraints import Constraint, heal
 from lessons_lib.generation import generate
+from lessons_lib.tokenization import train_unigram
 from tests.constraints.vocabularies import END, Listed, Noise
 
 TOKENIZER = Listed(["a", "b", "c", "ab"])
@@ -77,3 +78,13 @@ def test_the_constraint_must_fit_the_model():
         written([0] * 5, Constraint(Listed("abcd"), "c", end_id=END))
     with pytest.raises(ValueError, match="must be a Constraint"):
         written([0] * 5, "bb")
+
+
+def test_a_first_token_loses_its_space_only_where_no_text_comes_before_it():
+    tokenizer = train_unigram("사과 사과 딸기 사과 딸기", 268, special_tokens=["</s>"])
+    end, apple = tokenizer.special_tokens["</s>"], tokenizer.encode("사과")
+    model = Noise(tokenizer, 9 * (np.arange(tokenizer.vocab_size) == apple[0]), noise=0)
+    settings = {"temperature": 0, "constraint": Constraint(tokenizer, "사과", end_id=end)}
+    assert next(generate(model, [end], max_new_tokens=9, **settings)) == apple[0]
+    *ids, _ = generate(model, apple, max_new_tokens=9, **settings)
+    assert tokenizer.decode([*apple, *ids]) == "사과사과"

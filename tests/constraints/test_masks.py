@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 import regex
+import tokenizers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -45,8 +46,20 @@ def spelled(constraint, ids=()):
     return {constraint.tokenizer.decode([i]) for i in allowed}
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
-@given(st.sampled_from(["", "", "(?i)", "(?s)", "(?a)"]), patterns(SETS), st.randoms())
+def examples(few, many, *strategies):
+    """Runs a property on a few examples by default, and on many among the extended tests."""
+
+    def as_test(holds):
+        @pytest.mark.parametrize("n", [few, pytest.param(many, marks=pytest.mark.extended)])
+        def test(n):
+            settings(max_examples=n, deadline=None, derandomize=True)(given(*strategies)(holds))()
+
+        return test
+
+    return as_test
+
+
+@examples(10, 40, st.sampled_from(["", "", "(?i)", "(?s)", "(?a)"]), patterns(SETS), st.randoms())
 def test_the_masks_equal_the_plain_versions(flags, pattern, random):
     constraint, ids = Constraint(BYTES, flags + pattern, end_id=END), []
     tokens = [b"" if i in (END, *SLOW) else token for i, token in enumerate(BYTES.tokens)]
@@ -59,8 +72,9 @@ def test_the_masks_equal_the_plain_versions(flags, pattern, random):
         ids.append(random.choice(np.flatnonzero(mask).tolist() or [END]))
 
 
-@settings(max_examples=100, deadline=None, derandomize=True)
-@given(
+@examples(
+    25,
+    100,
     patterns(["a", "귤", "[a귤]", r"[^\s\S]"], counts=["?", "{2}", "??"]),
     st.lists(st.tuples(st.integers(0, 8), st.integers(1, 4)), min_size=1, max_size=7),
 )
@@ -100,6 +114,8 @@ def test_with_any_vocabulary_just_the_tokens_that_lead_to_a_match_are_allowed(pa
         *[r"^a$|^b\Z", "a{", "a{}", "{a}", "a]", "[]a]+", "[^]]", r"[\]b]", "[[:alpha:]]{2}"],
         *["(?P<x>a)(?<y>b)", "a+?b*?", r"\x61\u0062\U00000061", r"\N{DIGIT ONE}", r"\pL\PL"],
         *["(?i)A[^B]", "", "a||b", "(a*)*b", "a{0}b", "a{,}", r"\{\]", r"a\n?", r"\p{Hangul}a"],
+        *[r"[^\x61-b\]]", "[a-]", "[-b]", r"[1-a\n귤-귤]", "[a-b-}]", "(?=a)", "a(?!b)", "(?!).|a"],
+        *["(?=.*1)(?!.*b).+", "(?:(?!ab).)*", "(?=a(?!b))..", "(?!a(?=b|1.)).*", "(?=a*)b|(?!)"],
     ],
 )
 def test_syntax_means_what_it_means_to_regex(pattern):
@@ -186,7 +202,7 @@ def test_a_mask_is_the_callers_own():
     ("pattern", "message"),
     [
         (r"(a)\1", "backreference"),
-        ("a(?=b)", "lookahead"),
+        ("a(?=b)", "can spell no text"),
         ("(?<!b)a", "lookbehind"),
         (r"\ba", "word boundary"),
         ("a^b", "anchor"),
@@ -213,12 +229,13 @@ def test_a_mask_is_the_callers_own():
         ("(){99999999999999999999999}", "too large"),
         ("(a?){5000}", "too large"),
         pytest.param("(" * 2000 + ")" * 2000, "inside one another", id="deep"),
-        pytest.param("a" * 100_001, "at most 100,000", id="long"),
-        pytest.param("".join(f"[a{n}]" for n in range(101)), "different sets", id="sets"),
+        pytest.param("a" * 300_001, "at most 300,000", id="long"),
+        pytest.param("".join(rf"[\w{n}]" for n in range(101)), "different sets", id="sets"),
         (b"a", "must be a str"),
     ],
 )
-def test_a_pattern_is_refused_with_the_reason(pattern, message):
+def test_a_pattern_is_refused_with_the_reason(pattern, message, monkeypatch):
+    monkeypatch.setattr("lessons_lib.constraints._graph.MAX_WORK", 50_000)  # only to be quick
     with pytest.raises(ValueError, match=message):
         Constraint(BYTES, pattern, end_id=END)
 
@@ -246,3 +263,53 @@ def test_healing_keeps_an_only_token_and_a_special_one(prompt):
     ids, healing = heal(Listed("ab"), prompt)
     assert ids == prompt
     assert healing.allowed([]).all()
+
+
+def test_healing_reaches_back_over_several_tokens():
+    gpt2 = load_tokenizer("gpt2")
+    ids, healing = heal(gpt2, gpt2.encode("It was a beautif"))
+    assert gpt2.decode(ids) == "It was a"
+    assert spelled(healing) == {" beautiful", " beautifully", " beaut"}
+    assert healing.allowed(gpt2.encode(" beautiful")).all()
+    assert "ify" in spelled(healing, gpt2.encode(" beaut"))
+    assert all(text.startswith("if") for text in spelled(healing, gpt2.encode(" beaut")))
+    assert not healing.allowed(gpt2.encode(" beauty")).any()
+
+
+def test_healing_reaches_past_an_ending_that_begins_no_token_but_not_past_a_special_one():
+    tokenizer = Listed(["a", "b", "c", "abcd"])
+    assert heal(tokenizer, [3, 1, 2, 3])[0] == [3]
+    assert heal(tokenizer, [3, 1, END, 2, 3])[0] == [3, 1, END, 2]
+
+
+def test_a_first_token_is_read_with_and_without_the_space_that_decode_drops():
+    tokenizer = WordPieceTokenizer({"end": 0, "a": 1, "##b": 2, "##c": 3, "[UNK]": 4})
+    both = Constraint(tokenizer, "ab| ac", end_id=END)
+    assert (spelled(both), spelled(both, [1])) == ({"a"}, {"##b", "##c"})
+    assert spelled(Constraint(tokenizer, "a a", end_id=END), [1]) == {"a"}
+    assert spelled(Constraint(Listed(["a", " a"]), "a", end_id=END)) == {"a"}
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("pattern", ["[ab]*a[ab]{30}", "(a?){5000}", "a{100001}", "(?:(?=.*a).)*"])
+def test_the_real_limits_refuse_what_is_too_large(pattern):
+    with pytest.raises(ValueError, match=r"too large|too many groups"):
+        Constraint(BYTES, pattern, end_id=END)
+
+
+def test_a_tokenizer_that_marks_the_ends_of_words_is_refused(tmp_path):
+    model = tokenizers.models.BPE({"a": 0, "a</w>": 1}, [], end_of_word_suffix="</w>")
+    peer = tokenizers.Tokenizer(model)
+    peer.decoder = tokenizers.decoders.BPEDecoder()
+    peer.save(str(path := tmp_path / "tokenizer.json"))
+    with pytest.raises(ValueError, match="ends of words"):
+        Constraint(load_tokenizer(path), "a", end_id=END)
+
+
+@pytest.mark.extended
+def test_t5_can_begin_a_text_with_a_whole_word():
+    t5 = load_tokenizer("google-t5/t5-small")
+    constraint = Constraint(t5, "Pizza|Pasta|ü", end_id=1)
+    for text in ("Pizza", "Pasta", "ü"):
+        ids = [*t5.encode(text), 1]
+        assert all(constraint.allowed(ids[:n])[ids[n]] for n in range(len(ids)))

@@ -1,6 +1,9 @@
 import re
 
+import numpy as np
+
 from lessons_lib.models import load_model
+from lessons_lib.views.constraints import masked_step
 from lessons_lib.widgets import constraint_widget
 
 
@@ -39,3 +42,9 @@ def test_a_text_that_does_not_end_says_so():
     widget.controls["pattern"].value = "[0-9]{500}"
     widget.controls["step"].value = 30
     assert "The text has not ended" in repr(widget.view)
+
+
+def test_a_small_share_is_not_shown_as_none():
+    before, allowed = np.array([1 - 3e-7, 3e-7]), np.array([False, True])
+    view = masked_step(lambda i: b"a", [1], before, allowed * 1.0, allowed)
+    assert "gave them 0.00003% of" in repr(view)

@@ -1,8 +1,12 @@
 """What the prose of lesson 17 says."""
 
-import numpy as np
+import json
+import re
 
-from lessons_lib.constraints import Constraint
+import numpy as np
+import pytest
+
+from lessons_lib.constraints import Constraint, json_pattern
 from lessons_lib.constraints.plain import completions, stays_on_trie
 from lessons_lib.generation import generate
 from lessons_lib.sampling import softmax
@@ -73,7 +77,7 @@ def the_widgets_answers(model, prose):
 
 
 @after("tries")
-def only_a_finished_masked_text_parses(rows, json, prose):
+def only_a_finished_masked_text_parses(rows, prose):
     free, masked, hot, cut_short = (row[1] for row in rows)
     assert (free, hot, cut_short) == (0, masked, 0)
     assert f"Of {masked} tries" in prose["schema-notice"]
@@ -82,16 +86,44 @@ def only_a_finished_masked_text_parses(rows, json, prose):
 
 
 @after("freedom")
-def only_the_number_is_free(counts, labels):
-    many = [label for label, count in zip(labels, counts) if count >= 10]
-    assert many == ["␣3", "}"]
-    assert all(count < 10 or 100 < count < 2000 for count in counts)
+def only_the_number_is_free(freedom, schema, gpt2_tokenizer, rows):
+    text = rows[1][2]
+    counts = [bar.get_height() for bar in freedom(schema, text).axes[0].patches]
+    tokens = [gpt2_tokenizer.decode([i]) for i in gpt2_tokenizer.encode(text)]
+    many = [token for token, count in zip(tokens, counts, strict=True) if count >= 10]
+    assert many == [f" {json.loads(text)['count']}"]
+    assert 100 < max(counts) < 2000
 
 
 @after("real-model", downloads=True)
 def the_orders_load_and_are_wrong(orders, prose):
-    assert f"its {spelled(len(orders))} orders" in prose["healing"]
-    assert {"과일": "딸기", "count": 3} not in orders
+    assert f"its {spelled(len(orders))} orders" in prose["own"]
+    assert {"과일": "딸기", "count": 3} not in map(json.loads, orders)
+
+
+@after("own-texts")
+def a_review_is_cut_off_in_its_comment(reviews, parses, CUT):
+    cut = [text for text in reviews if text.endswith(CUT)]
+    assert 0 < len(cut) < len(reviews)
+    assert all(re.search(r'"comment": ?"[^"]*$', text) for text in cut)
+    assert all(parses(text) != (text in cut) for text in reviews)
+
+
+@after("own-texts")
+def the_invited_edits_work(mine, model, write, parses, freedom, reviews, prose):
+    def texts(schema):
+        constraint = Constraint(model.tokenizer, json_pattern(schema), end_id=model.end_id)
+        return write(model, "A review of the fox's jam. As JSON:", constraint, n=4, limit=52)
+
+    comment = {**mine["properties"]["comment"], "maxLength": 10}
+    assert all(
+        map(parses, texts({**mine, "properties": mine["properties"] | {"comment": comment}}))
+    )
+    assert freedom(mine, max(reviews, key=len)).axes[0].patches
+    offered = [json.loads(each) for each in re.findall(r"\| `(\{[^`]*\})` \|", prose["own-notice"])]
+    assert [any(map(parses, texts(schema))) for schema in offered] == [True] * 3
+    with pytest.raises(ValueError, match="uniqueItems"):
+        json_pattern(offered[0] | {"uniqueItems": True})
 
 
 @after("trailing")
@@ -105,9 +137,13 @@ def healing_brings_them_back(shown):
 
 
 @after("real-healing", downloads=True)
-def healing_mends_all_three_prompts(rows, prose):
+def healing_mends_all_three_prompts(rows, gpt2, prose):
+    assert [gpt2.tokenizer.decode([i]) for i in gpt2.tokenizer.encode(" beautif")] == [
+        " beaut",
+        "if",
+    ]
     link, space, word = ([cell.split()[:2] for cell in row[1:]] for row in rows)
-    assert (link[0][0], link[1][0], word[1][0]) == ("␣http", "://", "␣strawberry")
+    assert (link[0][0], link[1][0], word[1][0]) == ("␣http", "://", "␣beautiful")
     assert f"it gives `{space[0][0]}` {float(space[0][1].rstrip(',')):.2f}" in prose["test-this"]
 
 

@@ -11,6 +11,7 @@ from lessons_lib.hub import OfflineError
 from lessons_lib.models import load_model
 from lessons_lib.tokenization import load_tokenizer
 from tools.benchmarks.harness import Mismatch, Table, in_fresh_process, timed, verdict
+from tools.benchmarks.orders import ORDER, Order
 
 END = 50_256
 STEPS = 32
@@ -23,11 +24,12 @@ SCHEMA = {
     },
     "required": ["name", "age", "fruit"],
 }
-CASES = {  # a pattern, and a text to follow through it
+CASES = {  # a pattern or a schema, and a text to follow through it
     "A JSON schema of three properties": (
-        json_pattern(SCHEMA),
+        SCHEMA,
         '{"name": "Rabbit 토끼", "age": 3, "fruit": ["귤", "사과"]}',
     ),
+    "A Pydantic model of twenty fields": (Order, ORDER.model_dump_json()),
     "`[가-힣 ]{1,40}`": ("[가-힣 ]{1,40}", "내가 좋아하는 과일은 귤"),
     r"`[\w ]{1,200}`": (r"[\w ]{1,200}", "My favourite fruit is 귤 and so is yours"),
 }
@@ -51,17 +53,19 @@ def run(options):
     yield Table("Constrain", [*headers, "Slowest, of a step (under 10%)"], rows, note)
 
 
-def measure(pattern, text):
-    """Seconds to build the constraint, and seconds for each mask along `text`."""
+def measure(form, text):
+    """Seconds to build the pattern and the constraint, and seconds for each mask along `text`."""
     gpt2 = load_tokenizer("gpt2")
     ids, times = [*gpt2.encode(text), END], []
+    writing, pattern = (0, form) if isinstance(form, str) else timed(partial(json_pattern, form))
     build, constraint = timed(partial(Constraint, gpt2, pattern, end_id=END))
+    matches = regex.fullmatch(pattern, text)
     for n, token_id in enumerate(ids):
         seconds, mask = timed(partial(constraint.allowed, ids[:n]))
-        if not (mask[token_id] and regex.fullmatch(pattern, text)):
+        if not (mask[token_id] and matches):
             raise Mismatch(f"regex and the masks must both accept {text!r}")
         times.append(seconds)
-    return build, times
+    return writing + build, times
 
 
 def model_step():
