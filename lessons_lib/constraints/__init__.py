@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from lessons_lib._checks import string, token_ids
+from lessons_lib._checks import entrance_to, string, token_ids
 from lessons_lib._language import for_later, tr
 from lessons_lib.constraints import plain
 from lessons_lib.constraints._automaton import BEFORE_SPACE, DEAD, START, Automaton
@@ -60,6 +60,7 @@ class Constraint:
             message = for_later("this tokenizer can spell no text that matches {pattern}")
             raise ValueError(tr(message, pattern=brief(pattern)))
 
+    @entrance_to(plain.allowed_tokens, plain.could_match, plain.completions, tuned=Masks.allowed)
     def allowed(self, new_ids: Sequence[int]) -> Mask:
         """[vocabulary] of bool: the tokens that may follow `new_ids`, which exclude the prompt.
 
