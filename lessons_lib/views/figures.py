@@ -85,11 +85,11 @@ class LessonFigure(Figure):
             narrow.suptitle(_wrapped(axes.get_title("left")), x=0.02, ha="left", size=11)
             axes.set_title("")
             axes.set_xlabel(_wrapped(axes.get_xlabel()))
-            rows = 0
-            for legend in filter(None, [axes.get_legend(), *narrow.legends]):
+            legends, rows = [axes.get_legend(), *narrow.legends], 0
+            axes.legend_, narrow.legends = None, []  # a copy's `remove` would act on the original
+            for legend in filter(None, legends):
                 names = [text.get_text() for text in legend.get_texts()]
                 columns = 1 if max(map(len, names)) > 16 else 2
-                legend.remove()
                 handles = list(filter(None, legend.legend_handles))
                 narrow.legend(handles, names, loc="outside lower left", ncols=columns)
                 rows += -(-len(names) // columns)

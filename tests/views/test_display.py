@@ -140,5 +140,7 @@ def test_a_chart_has_a_layout_for_a_phone_unless_its_labels_would_collide():
     drawn = narrow.get_tightbbox()
     assert 0 <= drawn.x0 < drawn.x1 <= narrow.get_figwidth() < 4.5 < chart.get_figwidth()
     assert [text.get_text() for text in narrow.legends[0].get_texts()] == ["one", "two"]
+    dots = views.similarity_by_id([1, 0.5, 0], 0, [1], word="a", kind="b", title="With a key below")
+    assert len(dots.narrowed().legends) == len(dots.legends) == 1
     crowded = views.bar_chart(["a long label"] * 7, {"one": [1] * 7}, ylabel="y", **words)
     assert crowded.narrowed() is None
