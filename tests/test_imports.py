@@ -18,7 +18,7 @@ SLOW = {"matplotlib", "ml_dtypes", "ipywidgets", "IPython", "huggingface_hub", "
 SLOW |= {"chardet", "jinja2", "tokenizers", "tiktoken", "sentencepiece", "autograd"}
 FIGURES = {"attention_maps", "bar_chart", "line_chart", "position_heat_map", "similarity_by_id"}
 FIGURES |= {"similarity_maps", "window_chart"}
-OF_TRAINING = {"race_chart", "race_table", "race_widget", "watch"}
+OF_TRAINING = {"race_chart", "race_table", "race_widget", "watch", "watch_race"}
 
 
 def import_graph(package):

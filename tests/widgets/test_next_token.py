@@ -103,3 +103,11 @@ def test_half_a_character_shows_as_hex():
     assert text(widget) == "a⟨EBB4⟩"
     press(widget, "Draw a token")
     assert text(widget) == "a봄"
+
+
+def test_a_draw_after_top_k_1_is_the_one_token_left():
+    widget = open_widget()
+    widget.controls["top_k"].value = 1
+    for _ in range(5):
+        press(widget, "Start again", "Draw a token")
+        assert text(widget) == "Myfavouritefruitisapple"
