@@ -33,7 +33,9 @@ def test_a_wrong_choice_gets_its_own_reply_and_the_working(widget):
     for option, reply in widget.drawn.wrong.items():
         assert shows(widget.labels[widget.options.index(option)], option)
         choose(widget, option)
-        assert [each for each in widget.drawn.wrong.values() if shows(widget.reply, each)] == [reply]
+        assert [each for each in widget.drawn.wrong.values() if shows(widget.reply, each)] == [
+            reply
+        ]
         assert shows(widget.reply, widget.drawn.working)
 
 
