@@ -30,6 +30,7 @@ dependencies:
   - latex2mathml>=3.77,<4
   # The tests
   - babel>=2.16,<3
+  - email-validator>=2,<3
   - filelock>=3.13
   - hypothesis>=6.120,<7
   - jsonschema>=4.18,<5
@@ -39,6 +40,7 @@ dependencies:
   - pydantic>=2.7,<3
   - pytest>=8.3,<10
   - pytest-xdist>=3.6,<4
+  - rfc3339-validator>=0.1.4
   - pip
   - pip:
       - -e .
