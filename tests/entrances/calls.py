@@ -96,6 +96,7 @@ def by_name():
     groups = {
         "a b k q v x table vectors matrix": ROWS,
         "ids token_ids positions offsets distances related": [0, 1],
+        "lesson": "06",
         "logits probs query cosines values scores weights output": [0.5, 0.25],
         "text word prompt title label section remedy xlabel ylabel kind default": "ab",
         "held_out opening token pattern": "ab",

@@ -4,9 +4,10 @@ import pkgutil
 from importlib import import_module
 
 from lessons_lib._language import tr
-from lessons_lib.exercises.questions.question import Draw, Question, as_html, as_plain
-
-__all__ = ["LESSONS", "Draw", "Question", "as_html", "as_plain", "questions_of"]
+from lessons_lib.exercises.questions.question import Draw as Draw
+from lessons_lib.exercises.questions.question import Question as Question
+from lessons_lib.exercises.questions.question import as_html as as_html
+from lessons_lib.exercises.questions.question import as_plain as as_plain
 
 LESSONS = [
     module.name.removeprefix("lesson")
