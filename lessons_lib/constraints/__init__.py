@@ -56,7 +56,8 @@ class Constraint:
         unspaced = np.flatnonzero(self._mask((BEFORE_SPACE, 0))).tolist()
         # The first tokens that fit once `decode` has dropped their space.
         self._openers = {i for i in unspaced if loses_its_space(tokenizer, i)}
-        if not self.allowed([]).any():
+        can_begin = self._openers or self._masks.allowed((START, 0)).any()
+        if not (can_begin or self._automaton.accepts[START]):
             message = for_later("this tokenizer can spell no text that matches {pattern}")
             raise ValueError(tr(message, pattern=brief(pattern)))
 
