@@ -3,7 +3,7 @@
 from itertools import product
 
 from lessons_lib.exercises.bank.lesson07 import random_sizes, spare_tokens
-from lessons_lib.exercises.exercise import Effort, Exercise
+from lessons_lib.exercises.exercise import Exercise
 from lessons_lib.exercises.inputs import HUGE
 
 
@@ -26,7 +26,11 @@ EXERCISE = Exercise(
         (20, 2, 5),
     ],
     random_case=random_sizes,
-    more_cases=lambda: product(range(9), range(1, 4), range(1, 5)),
+    more_cases=lambda: [
+        *product(range(9), range(1, 4), range(1, 5)),
+        # The counts stay small: in a browser, `len` of a range stops at 2**31.
+        *product([2 * HUGE + 2, 2 * HUGE + 3], [2], [HUGE]),
+    ],
     hints=[
         "A window needs `max_length + 1` tokens. Where is the last place that one can start?",
         "Windows start at 0, `stride`, `2 * stride` and so on, up to that last place. "
@@ -67,10 +71,4 @@ EXERCISE = Exercise(
     },
     allows=lambda n, length, stride: length > 0 and stride > 0,
     forbids=["TokenWindows"],
-    effort=Effort(
-        cases=[(HUGE + 2, 2, 1), (3 * HUGE + 3, 2, 3), (3 * HUGE + 2, 2, 3)],
-        max_steps=1000,
-        diagnosis="Your counts are right on short texts, but you go through the windows one by "
-        "one. Work their number out with `//`.",
-    ),
 )
