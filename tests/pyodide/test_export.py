@@ -1,7 +1,9 @@
 """What `lessons export --for browser` writes."""
 
 import json
+import shutil
 import subprocess
+import sys
 import tarfile
 import tomllib
 import zipfile
@@ -14,6 +16,7 @@ from lessons_lib import course
 from lessons_lib._language import LANGUAGES
 from lessons_lib.editions import browser
 from lessons_lib.editions.browser import packages
+from tests.installs.building import ROOT, call
 from tests.notebooks.claiming import check
 
 # What the library does without in a browser: see lessons_lib/_browser and docs/browser.md.
@@ -56,9 +59,15 @@ def test_pyodides_own_lock_file_has_the_packages_in_versions_that_we_allow(node,
 
 
 @pytest.mark.extended
-def test_without_a_release_the_site_names_the_cdn_and_holds_the_course(tmp_path):
+def test_an_installed_wheel_exports_the_whole_course_with_pyodide_from_its_cdn(
+    tmp_path, tmp_path_factory
+):
     pytest.importorskip("jupyterlite_core")
-    browser.export(tmp_path)
+    installed = tmp_path_factory.mktemp("installed")
+    call("uv", "build", "--wheel", "--out-dir", installed, ROOT)
+    shutil.unpack_archive(next(installed.glob("*.whl")), installed, "zip")
+    code = "from lessons_lib import cli, course; assert not course.in_checkout(); cli.main()"
+    call(sys.executable, "-c", code, "export", tmp_path, "--for", "browser", cwd=installed)
     page = json.loads((tmp_path / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
     assert "pyodideUrl" not in page["litePluginSettings"][browser.KERNEL_PLUGIN]
     assert "contentsStorageName" not in page  # another name would hide the learners' work

@@ -1,6 +1,7 @@
 """Every lesson and homework solution in Pyodide, under Node. The languages take turns."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -37,6 +38,18 @@ def test_a_solution_passes_every_check(site, name, language):
     checks = [cell for cell in cells if 'check("hw' in source[cell["id"]]]
     assert checks
     assert [cell["id"] for cell in checks if "tito-note tito-good" not in shown([cell])] == []
+
+
+def test_an_instructors_own_handout_checks_an_answer(site, tmp_path):
+    handout = (Path(__file__).parents[1] / "grading/stored/0.3/pieces.json").read_bytes()
+    notebook = json.loads(handout)
+    answer = next(cell for cell in notebook["cells"] if cell["id"] == "pieces-repeats-answer")
+    answer["source"] = "squeeze = lambda ids: [b for a, b in zip([None, *ids], ids) if a != b]"
+    (tmp_path / "pieces.ipynb").write_text(json.dumps(notebook))
+    cells = run(site, tmp_path / "pieces.ipynb")
+    assert problems(cells) == []
+    passed = [cell["id"] for cell in cells if "tito-note tito-good" in shown([cell])]
+    assert passed == ["pieces-squeeze-check"]
 
 
 def test_a_template_that_never_ends_is_stopped_and_the_next_one_runs(site, tmp_path):

@@ -127,7 +127,7 @@ showBar(app);
 keepSaved(app.shell.currentWidget?.context);
 app.shell.currentChanged.connect(() => keepSaved(app.shell.currentWidget?.context));
 navigator.storage?.persist(); // asks the browser not to clear the work when it is short of room
-if (korean && document.body.dataset.notebook === "tree") {
+if (korean && /\/tree\/(index\.html)?$/.test(location.pathname)) {
   await app.restored;
   await app.commands.execute("filebrowser:go-to-path", { path: "ko" });
 }
