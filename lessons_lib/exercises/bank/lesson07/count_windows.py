@@ -56,6 +56,9 @@ EXERCISE = Exercise(
         "another, with its targets.": lambda count, n, length, stride: count * stride + length >= n,
     },
     features={
+        "a number is past 2**53, where `/` gives a float that has lost digits": lambda n, *_: (
+            n > HUGE
+        ),
         "the text is too short for a window": lambda n, length, stride: n <= length,
         "the text is just long enough for one window": lambda n, length, stride: n == length + 1,
         "the last target is the text's last token": lambda *sizes: (
