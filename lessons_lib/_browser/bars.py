@@ -6,9 +6,11 @@ from lessons_lib import _browser
 
 
 def tqdm(**settings: Any) -> Any:
-    from tqdm import auto, notebook
-
     if not _browser.HERE:
+        from tqdm import auto
+
         return auto.tqdm(**settings)
+    from tqdm import notebook
+
     notebook.tqdm.monitor_interval = 0
     return notebook.tqdm(**settings)

@@ -132,6 +132,7 @@ def test_a_lesson_is_done_and_outlasts_a_reload_and_a_new_version(
             assert work.testzip() is None
             assert "saved + count * found" in work.read(f"ko/{LESSON}").decode()
             assert {"ko/내 토크나이저.json", f"homework/{FILE}"} < {*work.namelist()}
+            assert work.read("ko/progress.txt") == b"exercise 03.tokens_saved\n"
             model = work.extract("ko/mine.safetensors", tmp_path)
         assert visit.hosts_asked() == {visit.server.origin}
 
