@@ -33,8 +33,8 @@ from lessons_lib.tokenization.streaming import StreamDecoder
 MAX_ID = 2**24 - 1
 
 # Characters. Below this, remembered words are quicker than arrays. In scripts of several bytes to a
-# character, fewer words come again and each takes longer, so there an eighth of it is long already.
-LONG_TEXT = 10_000
+# character, fewer words come again and each takes longer, so there a sixteenth of it is long.
+LONG_TEXT = 20_000
 
 Segments = Sequence[str | int]  # the ids of added tokens, and the stretches of text between them
 Learned = TypeVar("Learned")
@@ -166,7 +166,7 @@ class BaseTokenizer(Tokenizer):
         return segments
 
     def _encode(self, text: str, allow_special: bool) -> list[int]:
-        is_short = isinstance(text, str) and 0 < len(text) < LONG_TEXT // 8
+        is_short = isinstance(text, str) and 0 < len(text) < LONG_TEXT // 16
         if is_short and allow_special is False and self._is_one_segment:  # a fifth quicker
             return self._encode_short(without_surrogates(text), False)
         segments = self._segments(text, allow_special)
