@@ -56,3 +56,10 @@ def test_it_sets_its_exercises_from_the_bank(path):
     checked = set(re.findall(r'\bcheck\("([^"]+)"', source(path, "code")))
     assert checked == {name for name in all_exercises() if name.startswith(f"{path.name[:2]}.")}
     assert 2 <= len(checked) <= 3
+
+
+@each(LESSONS[1:])
+def test_it_asks_its_own_questions_just_before_the_recap(path):
+    cells = read(path).cells
+    before = cells[[cell.id for cell in cells].index("recap") - 1]
+    assert before.source.endswith(f'quiz("{path.name[:2]}")')
