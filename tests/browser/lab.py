@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -10,13 +9,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-CHROMIUM_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+from tools.chromium import CHROMIUM_FLAGS, PANEL, find_chromium
+
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},  # every cell stays in the page
@@ -26,7 +20,6 @@ CONFIG = {
     "ServerApp": {"port": 0},
     "LabApp": {"expose_app_in_browser": True, "extension_manager": "readonly"},
 }
-PANEL = "window.jupyterapp.shell.currentWidget"
 ERRORS = ", ".join(
     [
         '[data-mime-type="application/vnd.jupyter.stderr"]',
@@ -35,10 +28,6 @@ ERRORS = ", ".join(
         "mjx-merror",
     ]
 )
-
-
-def find_chromium():
-    return shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import pytest
 from filelock import FileLock
 
 from lessons_lib.editions import browser
-from tests.pyodide import running
+from tools.pyodide import running
 
 
 @pytest.fixture(scope="session")

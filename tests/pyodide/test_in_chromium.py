@@ -23,7 +23,7 @@ from lessons_lib.models.transformer import Transformer
 from tests.browser import lab
 from tests.grading.notebooks import FILE, Submission
 from tests.models.checkpoints import write_model
-from tests.pyodide.visiting import serving, visitor
+from tools.pyodide.visiting import serving, visitor
 
 pytestmark = pytest.mark.extended
 PATIENTLY = {"timeout": 240_000}

@@ -8,7 +8,7 @@ import pytest
 from lessons_lib import course
 from lessons_lib._language import LANGUAGES
 from tests.notebooks.lessons import LESSONS
-from tests.pyodide.running import problems, run, shown
+from tools.pyodide.running import problems, run, shown
 
 pytestmark = pytest.mark.extended
 SOLUTIONS = sorted(course.notebooks_folder().glob("solutions/hw*.ipynb"))

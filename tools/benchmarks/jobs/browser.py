@@ -6,14 +6,13 @@ from pathlib import Path
 
 from lessons_lib.editions import browser
 from tools.benchmarks.harness import Table, verdict
+from tools.pyodide import running
 
 MEGABYTES, SECONDS = 32, 16
 SLOWEST = ("08_embeddings.ipynb", "18_training_a_transformer.ipynb")
 
 
 def run(options):
-    from tests.pyodide import running
-
     if not running.DIST.is_dir():
         note = "It is left out: unpack a full release of Pyodide as build/pyodide."
         yield Table("In a browser", [], [], note)
@@ -36,7 +35,7 @@ def run(options):
 
 
 def first_visit(site):
-    from tests.pyodide.visiting import visitor
+    from tools.pyodide.visiting import visitor
 
     with visitor(site) as visit:
         start = time.perf_counter()

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.lab import CHROMIUM_FLAGS, PANEL, find_chromium
+from tools.chromium import CHROMIUM_FLAGS, PANEL, find_chromium
 
 TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True}
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"

@@ -1,4 +1,4 @@
-"""Runs a notebook in Pyodide under Node: python -m tests.pyodide.running SITE NOTEBOOK."""
+"""Runs a notebook in Pyodide under Node: python -m tools.pyodide.running SITE NOTEBOOK."""
 
 import json
 import re
