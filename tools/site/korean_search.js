@@ -29,20 +29,23 @@ function splitQuery(query) {
   // Loanwords are spelled by ear: 에텐션 and 어텐션, 써치 and 서치, 윈도우 and 윈도.
   const ALIKE = ["ᅦᅢᅥᅧᅡ", "ᅵᅱ", "ᅩᅭ", "ᄉᄊ", "ᄏᄁ", "ᄇᄈ", "ᄌᄍ"];
   const sound = (word) =>
-    [...word.normalize("NFD").replaceAll("ᅩ우", "ᅩ")]
+    [...word.normalize("NFD").replaceAll("ᅩ우".normalize("NFD"), "ᅩ")]
       .map((jamo) => ALIKE.find((group) => group.includes(jamo))?.[0] ?? jamo)
       .join("");
 
   // The word as the pages write it, or null. 바이트쌍인코딩 is 바이트 쌍 인코딩 here.
-  function asWritten(typed, known) {
+  function asWritten(typed, known, shortest = 3) {
     const word = withoutParticle(typed, known);
     if ([...known].some((other) => holds(other, word))) return word;
-    const key = sound(word);
-    const alike = word.length > 2 && [...known].find((other) => sound(other) === key);
-    if (alike) return withoutParticle(alike, known);
+    for (let end = typed.length; end >= shortest; end--) {
+      if (end < typed.length && !PARTICLES.test(typed.slice(end))) continue;
+      const key = sound(typed.slice(0, end));
+      const alike = [...known].find((other) => sound(other) === key);
+      if (alike) return withoutParticle(alike, known);
+    }
     for (let cut = word.length - 2; cut > 0; cut--) {
       if (!known.has(word.slice(0, cut))) continue;
-      const rest = asWritten(word.slice(cut), known);
+      const rest = asWritten(word.slice(cut), known, 2);
       return rest && `${word.slice(0, cut)} ${rest}`;
     }
     return null;
