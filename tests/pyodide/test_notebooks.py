@@ -57,10 +57,10 @@ def test_a_template_that_never_ends_is_stopped_and_the_next_one_runs(site, tmp_p
 from lessons_lib.chat import ChatTemplate
 chat = [{"role": "user", "content": "봄비"}]
 try:
-    ChatTemplate("{% for a in range(99999) %}" * 2 + "{% endfor %}" * 2).render(chat)
+    ChatTemplate("{% for a in range(99999) %}" * 2 + "{% endfor %}" * 2, "gpt2").render(chat)
 except ValueError as error:
     print(error)
-print(ChatTemplate("<{{ messages[0].content }}>").render(chat))
+print(ChatTemplate("<{{ messages[0].content }}>", "gpt2").render(chat))
 """
     path = tmp_path / "template.ipynb"
     path.write_text(json.dumps({"cells": [{"id": "a", "cell_type": "code", "source": code}]}))
