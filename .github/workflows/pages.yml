@@ -1,4 +1,4 @@
-# Publishes the site, the browser edition and the decks. Every link in them is relative, so a fork
+# Publishes the site and the browser edition. Every link in them is relative, so a fork
 # only has to choose "GitHub Actions" under Settings > Pages.
 name: Pages
 

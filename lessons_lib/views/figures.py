@@ -14,7 +14,6 @@ from typing import Any
 
 import matplotlib
 from matplotlib import font_manager, ticker
-from matplotlib.artist import setp
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
@@ -87,7 +86,8 @@ class LessonFigure(Figure):
             axes.set_title("")
             axes.set_xlabel(_wrapped(axes.get_xlabel()))
             if len(axes.texts) > 8:  # the values on top of many bars
-                setp(axes.texts, rotation=90)
+                for value in axes.texts:
+                    value.set_rotation(90)
                 axes.margins(y=0.2)
             legends, rows = [axes.get_legend(), *narrow.legends], 0
             axes.legend_, narrow.legends = None, []  # a copy's `remove` would act on the original
