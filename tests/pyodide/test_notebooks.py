@@ -1,6 +1,7 @@
 """Every lesson and homework solution in Pyodide, under Node. The languages take turns."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -24,8 +25,12 @@ def sources(path):
 
 
 @in_turns(LESSONS)
-def test_a_lesson_shows_no_traceback_and_no_warning(site, name, language):
-    cells = run(site, course.in_language(site / "files", language) / name)
+def test_a_lesson_shows_no_traceback_and_no_warning(site, name, language, tmp_path):
+    path = course.in_language(site / "files", language) / name
+    if name.startswith(("08", "18")):  # a tenth of the training; the benchmark runs all of it
+        text = re.sub(r"\bsteps=(\d+)0\b", r"steps=\1", path.read_text("utf-8"))
+        (path := tmp_path / name).write_text(text, "utf-8")
+    cells = run(site, path)
     assert problems(cells) == []
     assert "tito-" in shown(cells)
 
