@@ -7,6 +7,9 @@ const linkedCell = new URLSearchParams(location.hash.slice(1)).get("cell-id");
 const asksForKorean = location.hash === "#ko" || navigator.language.startsWith("ko");
 const korean = path ? path.startsWith("ko/") : asksForKorean && location.hash !== "#en";
 const language = korean ? "ko" : "en";
+const listsFiles = /\/tree\/(index\.html)?$/.test(location.pathname);
+// The list would put its folder in the address, which a static host could not serve on a reload.
+if (listsFiles) history.pushState = () => {};
 const words = (await (await fetch(new URL("words.json", import.meta.url))).json())[language];
 
 const element = (name, properties) => Object.assign(document.createElement(name), properties);
@@ -127,7 +130,7 @@ showBar(app);
 keepSaved(app.shell.currentWidget?.context);
 app.shell.currentChanged.connect(() => keepSaved(app.shell.currentWidget?.context));
 navigator.storage?.persist(); // asks the browser not to clear the work when it is short of room
-if (korean && /\/tree\/(index\.html)?$/.test(location.pathname)) {
+if (korean && listsFiles) {
   await app.restored;
   await app.commands.execute("filebrowser:go-to-path", { path: "ko" });
 }
