@@ -13,7 +13,7 @@ from lessons_lib import _lab, course, hub
 from lessons_lib._language import for_later, speaking, tr, trn, use_language
 from lessons_lib._paths import user_path
 from lessons_lib.editions import colab, own_copy
-from lessons_lib.grading.commands import Language, homework_app
+from lessons_lib.grading.commands import Encoding, Language, homework_app, saying_warnings
 
 DEFAULT_FOLDER = "~/text-in-text-out"
 
@@ -98,6 +98,38 @@ def download(language: Language = "en") -> None:
             megabytes=sum(path.stat().st_size for path in files) / 1e6,
         )
     )
+
+
+@app.command()
+def exam(
+    roster: Annotated[
+        Path, typer.Argument(metavar="ROSTER", help="A grade sheet, or ids and names.")
+    ],
+    lessons: Annotated[str, typer.Option(metavar="01-06", help="Those that it covers.")],
+    seed: Annotated[int, typer.Option(metavar="N", help="Your secret, from which all is drawn.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")],
+    questions: Annotated[
+        int | None, typer.Option(metavar="N", help="On a paper; by default 10.")
+    ] = None,
+    language: Language = "en",
+    encoding: Encoding = None,
+) -> None:
+    """Write a paper with their own numbers for each student, the keys, and banks for an LMS."""
+    from lessons_lib.exams.files import write_exam
+
+    with saying_warnings():
+        papers = write_exam(
+            _absolute(roster),
+            _absolute(out),
+            lessons=lessons,
+            seed=seed,
+            count=questions,
+            language=language,
+            encoding=encoding,
+        )
+    count = max(map(len, papers.values()))
+    print(f"Papers: {len(papers)}, of {count} questions each. Print {out / 'papers.html'}.")
+    print("Keep keys.html, key.csv, moodle.xml and qti.zip, which hold the answers, to yourself.")
 
 
 class Host(StrEnum):

@@ -127,7 +127,7 @@ def grade(
         by_hand = f" [set by hand: {', '.join(entry.set_by_hand)}]" if entry.set_by_hand else ""
         _say(f"{entry.assignment}  {score:>7}  {entry.student}: {entry.status}{by_hand}")
 
-    with _saying_warnings():
+    with saying_warnings():
         names = sorted({entry.assignment for entry in jobs.grade_class(request, report)})
     term = gradebook.Gradebook(out).entries()
     _say("")
@@ -164,7 +164,7 @@ def mark(
 
     if port is not None:
         check_port(port)
-    with _saying_warnings():
+    with saying_warnings():
         desk = Desk(grades)
         _say("Each mark is saved as you give it. Press Ctrl-C here to stop.")
         serve(desk, hide_names=hide_names, browser=not no_browser, port=port)
@@ -195,7 +195,7 @@ def export(
     from lessons_lib.grading.export import export as fill
     from lessons_lib.grading.store.holding import TO_ACCEPT
 
-    with _saying_warnings():
+    with saying_warnings():
         result = fill(
             *(roster, grades, assignment, column, out),
             include_held=include_held,
@@ -226,7 +226,7 @@ def _list(heading: str, lines: list[str]) -> None:
 
 
 @contextmanager
-def _saying_warnings() -> Iterator[None]:
+def saying_warnings() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: _say(f"Warning: {message}")
         yield

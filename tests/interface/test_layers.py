@@ -10,6 +10,7 @@ import lessons_lib
 PACKAGE = Path(lessons_lib.__file__).parent
 ROWS = [
     {"cli"},
+    {"exams"},
     {"grading"},
     {"_lab", "editions"},
     {"exercises"},

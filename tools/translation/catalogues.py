@@ -34,7 +34,7 @@ AREAS = {  # the first pattern that matches a source file's path names its .po f
     "outline": r"tools/outline",
     "site": r"tools/site/",
     "browser": r"_browser/|editions/browser/|views/download_offer",
-    "grading": r"grading/|exercises/hidden",
+    "grading": r"grading/|exams/|exercises/hidden",
     "chat": r"chat/|_jinja/|(views|widgets|models)/chat",
     "constraints": r"constraints/|(views|widgets)/constraints|generation/_constraining",
     "models": r"models/|generation/|scoring/|hub\.py|_paths\.py",
