@@ -139,6 +139,7 @@ raise RuntimeError({SEED - 1} in numbers, sorted(os.environ))
     [
         "for n in range(400): open(f'{n}.log', 'wb').write(bytes(10**6))",
         "for n in range(3000): open(f'{n}.log', 'wb').close()",
+        "for n in range(1001): os.mkdir(str(n))",  # over before the grader's next regular look
         pytest.param(
             "for n in range(1500): os.mkdir('d'); os.chdir('d')", marks=pytest.mark.extended
         ),

@@ -65,8 +65,12 @@ def serve(shell: Any, grader: int | None = None) -> NoReturn:
     os.dup2(nowhere, 1)
 
     def tell(**message: object) -> None:
+        if os.getpid() != pid:  # the student's code forked, and this is the copy
+            return
         replies.write(b"\n" + json.dumps(message).encode() + b"\n")
         replies.flush()
+        if "statement" in message:
+            pickle.load(requests)  # the grader looks at the disk before each one
 
     try:
         folder, confined = pickle.load(requests)
@@ -79,10 +83,9 @@ def serve(shell: Any, grader: int | None = None) -> NoReturn:
             threading.Thread(target=_end_with, args=[grader], daemon=True).start()
         session = Session(shell, tell)
         tell(ready=True)
-        while os.getpid() == pid:  # unless the student's code forked
+        while os.getpid() == pid:
             outcome = session.run(pickle.load(requests))
-            if os.getpid() == pid:
-                tell(outcome=vars(outcome) | {"problems": list(map(asdict, outcome.problems))})
+            tell(outcome=vars(outcome) | {"problems": list(map(asdict, outcome.problems))})
     finally:
         os._exit(0)
 

@@ -99,6 +99,9 @@ class Worker:
         self._line.send(step)
         try:
             while "outcome" not in (reply := self._receive(clock, seconds, settings)):
+                if "statement" in reply:  # it waits, so what is on the disk is the last one's doing
+                    self._check_the_disk()
+                    self._line.send("go on")
                 for name, kind in {"statement": int, "line": int, "flooded": bool}.items():
                     progress |= {name: checked(reply[name], kind)} if name in reply else {}
             self._check_the_disk()
