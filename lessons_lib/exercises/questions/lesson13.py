@@ -109,7 +109,7 @@ def broken_piece(rng: Generator) -> Draw:
     stages = [
         tr("Sum of the prompt's ids"),
         tr("Sum of the embeddings"),
-        tr("Greatest logit"),
+        tr("Sum of the logits"),
         tr("Chosen id"),
     ]
     right = rng.integers([200, 20, 8, 100], [900, 60, 20, 900])

@@ -101,8 +101,8 @@ def healing(rng: Generator) -> Draw:
     mask = healing_mask([token.encode() for token in vocabulary], removed.encode())
     return Draw(
         tr(
-            "A prompt ends with the token {removed}. Token healing is used. Which of the "
-            "tokens {vocabulary} may the model write first?",
+            "A prompt ends with the token {removed}. Token healing is used. Which option "
+            "lists all of the tokens {vocabulary} that the model may write first?",
             removed=tokens([removed]),
             vocabulary=tokens(some(rng, vocabulary, 4)),
         ),

@@ -139,7 +139,7 @@ def shown_better(rng: Generator) -> Draw:
     return Draw(
         tr(
             "A baseline and four position schemes were each trained under three seeds, with "
-            "these held-out perplexities. Which scheme has the race shown to be better "
+            "these held-out perplexities. Which scheme do they show to be better "
             "than the baseline?"
         )
         + table({**rows, **{name: runs[name] for name in "WXYZ"}}),

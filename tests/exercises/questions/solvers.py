@@ -321,7 +321,7 @@ class Lesson13:
         way = {
             "Sum of the prompt's ids": "tokenizer",
             "Sum of the embeddings": "embedding look-up",
-            "Greatest logit": "attention",
+            "Sum of the logits": "attention",
             "Chosen id": "sampler",
         }
         return says("The " + next(way[stage] for stage in way if len(set(q.row(stage))) == 2))
