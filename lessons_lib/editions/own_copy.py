@@ -41,7 +41,8 @@ def bring_up_to_date(folder: Path, language: str = "en") -> Update:
     if folder.resolve().is_relative_to(course.notebooks_folder().resolve()):
         raise ValueError(f"DIR must be a folder of your own, and {folder} is the course's")
     left_behind = clone.changed(source) if course.in_checkout() else set()
-    state = {"notebooks": {}, "brought": {}, "last": course.FIRST_LESSON} | _read(folder / STATE)
+    state: dict[str, Any] = {"notebooks": {}, "brought": {}, "last": course.FIRST_LESSON}
+    state |= _read(folder / STATE)
     update, worked = Update(len(originals)), {}
     for path in sorted(left_behind - set(originals.values())):
         _bring(path, folder / path.relative_to(source), folder, state, update)

@@ -65,6 +65,7 @@ def traces(special, tmp_path_factory):
         "UnigramTokenizer.encode": {"text": load_corpus("korean")},
         "WordPieceTokenizer.encode": {"text": "abbb"},
     }
+    instances.cache_clear()  # a constraint remembers the masks that other tests asked for
     under_the_views = (label for label in labels() if not label.startswith(("views", "widgets")))
     calls = {label: good_call(label, special) for label in under_the_views}
     model = special["training_map_widget"]["history"][0].model
