@@ -135,6 +135,7 @@ def exam(
 class Host(StrEnum):
     COLAB = "colab"
     BROWSER = "browser"
+    SLIDES = "slides"
 
 
 @app.command()
@@ -152,18 +153,33 @@ def export(
             help="For a browser: an unpacked release of Pyodide, to serve in place of its CDN.",
         ),
     ] = None,
+    lessons: Annotated[
+        str | None, typer.Option(help="For slides: which lessons, as in 06 or 01-03,06.")
+    ] = None,
     language: Language = "en",
 ) -> None:
     """Write the lessons and the homework for another place to run them.
 
     For Colab, each has a first cell that installs the course, and no file is overwritten. For a
-    browser, DIR is a static site in both languages, and an earlier export there is replaced.
+    browser, DIR is a static site in both languages, and an earlier export there is replaced. For
+    slides, each lesson is run, and its deck replaces any of the same name.
     """
     folder = _absolute(folder)
     if pyodide is not None and host != Host.BROWSER:
         raise ValueError("--pyodide is only for --for browser")
     if source is not None and host != Host.COLAB:
         raise ValueError("--source is only for --for colab")
+    if lessons is not None and host != Host.SLIDES:
+        raise ValueError("--lessons is only for --for slides")
+    if host == Host.SLIDES:
+        from lessons_lib.editions import slides
+        from lessons_lib.exams.papers import lessons_in
+
+        notebooks = course.learner_notebooks(language)
+        by_number = {path.name[:2]: path for path in notebooks if path.name[:2].isdigit()}
+        for number in by_number if lessons is None else lessons_in(lessons, sorted(by_number)):
+            print(f"Wrote {slides.export(by_number[number], folder, language)}", flush=True)
+        return
     if host == Host.BROWSER:
         from lessons_lib.editions import browser
 

@@ -27,8 +27,8 @@ class Item:
         return "ABCD"[self.options.index(self.draw.answer)]
 
 
-def lessons_in(ranges: str) -> list[str]:
-    """The lessons that have questions, of a list such as "01-03,06".
+def lessons_in(ranges: str, offered: list[str] = LESSONS) -> list[str]:
+    """Those of `offered` that are in a list such as "01-03,06".
 
     >>> lessons_in("00-02, 6")
     ['01', '02', '06']
@@ -37,13 +37,13 @@ def lessons_in(ranges: str) -> list[str]:
     for part in ranges.split(","):
         found = re.fullmatch(r"\s*(\d\d?)(?:\s*[-–~]\s*(\d\d?))?\s*", part)
         first, last = (int(found[1]), int(found[2] or found[1])) if found else (1, 0)
-        if not first <= last <= int(LESSONS[-1]) or not last:
+        if not first <= last <= int(offered[-1]) or last < int(offered[0]):
             raise ValueError(
-                f"lessons must be from {LESSONS[0]} to {LESSONS[-1]}, as in 01-06 or 01-03,06, "
+                f"lessons must be from {offered[0]} to {offered[-1]}, as in 01-06 or 01-03,06, "
                 f"not {ranges!r}"
             )
         numbers.update(range(first, last + 1))
-    return [lesson for lesson in LESSONS if int(lesson) in numbers]
+    return [lesson for lesson in offered if int(lesson) in numbers]
 
 
 def choose(lessons: list[str], count: int | None, seed: int) -> list[Question]:

@@ -1,19 +1,20 @@
-"""Puts the browser edition in the site's live/, and links each page to its place there."""
+"""Puts the browser edition in the site's live/, and links each page to it and to its deck."""
 
 import ast
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
-from lesson_pages import originals
+from lesson_pages import originals, read
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from lessons_lib import course
 from lessons_lib._language import tr
-from lessons_lib.editions import browser
+from lessons_lib.editions import browser, slides
 from lessons_lib.editions.stills import STILL
 from lessons_lib.views.markup import Html, tag
 
@@ -36,6 +37,10 @@ def live_address(language: str, page: str, notebook: str, cell: str | None = Non
 
 def notebook_of(page: str) -> str:
     return f"{page.removeprefix('notebooks/')}.ipynb"
+
+
+def deck_of(page: str) -> str | None:
+    return None if "homework/" in page else f"slides/{Path(page).name}.html"
 
 
 def link_cells(app: Sphinx, page: str, source: list[str]) -> None:
@@ -77,6 +82,8 @@ def offer_notebook(
         tag("a", tr("Run this notebook"), href=live, class_="run-it"),
         tag("a", tr("Download this notebook"), href=copy, download=""),
     ]
+    if deck := deck_of(page):
+        links.append(tag("a", tr("Slides"), href=context["pathto"](deck, resource=True)))
     context["body"] = tag("p", *links, class_="notebook-link").markup + context["body"]
 
 
@@ -87,6 +94,11 @@ def write_files(app: Sphinx, error: Exception | None) -> None:
         copy = Path(app.outdir, f"_{page}.ipynb")
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
+        if deck := deck_of(page):
+            run = read(Path(app.srcdir, f"{page}.ipynb"))
+            live = partial(live_address, app.config.language, deck, notebook_of(page))
+            Path(app.outdir, deck).parent.mkdir(exist_ok=True)
+            slides.write_deck(run, Path(app.outdir, deck), app.config.language, live)
     if app.config.language == "en":  # one edition holds both languages
         pyodide = Path(app.config.pyodide) if app.config.pyodide else None
         browser.export(Path(app.outdir, LIVE), pyodide)

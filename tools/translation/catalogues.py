@@ -32,7 +32,7 @@ COMPILED = FOLDER / "LC_MESSAGES" / "messages.mo"
 KEYWORDS = {"tr": None, "trn": (1, 2), "for_later": None}
 AREAS = {  # the first pattern that matches a source file's path names its .po file
     "outline": r"tools/outline",
-    "site": r"tools/site/",
+    "site": r"tools/site/|editions/slides/",
     "browser": r"_browser/|editions/browser/|views/download_offer",
     "grading": r"grading/|exams/|exercises/hidden",
     "chat": r"chat/|_jinja/|(views|widgets|models)/chat",
