@@ -16,6 +16,7 @@ from lessons_lib.grading.results import Finding
 from tests.grading.marked import words
 from tests.grading.notebooks import FILE, Submission
 from tests.grading.term import course
+from tests.grading.test_copying import TOO_SHORT
 
 KOREAN = notebooks_folder() / "ko"
 FILES = sorted(path.name for path in KOREAN.glob("solutions/hw*.ipynb"))
@@ -153,5 +154,6 @@ def test_either_notebook_earns_the_same_marks(file, tmp_path):
         assert (korean.score, korean.language, english.language) == (score, "ko", "en")
     assert (grades["right-ko"].notes, grades["blank-ko"].status) == ([], "not started")
     flags = [note for note in grades["pasted"].notes if note.finding == Finding.COPIED]
-    assert (len(flags), grades["pasted"].language) == (len(grades["pasted"].marks) + 1, "en")
+    long_enough = len(grades["pasted"].marks) - sum(name[:3] == file[:3] for name in TOO_SHORT)
+    assert (len(flags), grades["pasted"].language) == (long_enough + 1, "en")
     assert all(HANGUL.search(mark.diagnosis) for mark in grades["wrong-ko"].marks)

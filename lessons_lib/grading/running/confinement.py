@@ -101,6 +101,9 @@ def confine(folder: Path) -> None:
     """From now on, this process writes only in `folder`. Call it before any thread starts."""
     import nono_py
 
+    if sys.platform == "linux":
+        import pyseccomp  # noqa: F401 (it runs a program to find its library)
+
     access, rights = nono_py.AccessMode, nono_py.CapabilitySet()
     for path in readable():
         (rights.allow_path if path.is_dir() else rights.allow_file)(str(path), access.READ)

@@ -38,7 +38,7 @@ def enrol(record: Record, people: list[Person]) -> list[Student]:
     known = known_people(record)
     labels = list(known)
     matches = match(people, list(known.values()))
-    students = []
+    students, gave_way = [], set()
     for position, person in enumerate(people):
         if position in matches.found:
             label = labels[matches.found[position]]
@@ -51,9 +51,11 @@ def enrol(record: Record, people: list[Person]) -> list[Student]:
             if names_agree(person, known[other]):
                 for kind, value in person.numbers & known[other].numbers:
                     _hand_over(record, kind, value, other, to=label)
+                    gave_way.add(other)
         students.append(_update(record, label, person))
     emptied = "NOT listed AND number NOT IN (SELECT student FROM entries)"
-    for label in known.keys() - {student.id for student in students}:
+    # Only those: anyone else with no entry may be waiting for another grader's result.
+    for label in gave_way - {student.id for student in students}:
         record.sql(f"DELETE FROM students WHERE id = ? AND {emptied}", label)
     record.sql("DELETE FROM ids WHERE student NOT IN (SELECT number FROM students)")
     return students
