@@ -164,10 +164,11 @@ def _read(
 
 
 def _is_text(data: bytes) -> bool:
-    """Other formats but PDF open with control bytes, where a text has a stray one at most."""
+    """Other formats but PDF open with control bytes, where a text has a few strays at most."""
     opening = data[:1000]
     controls = len(opening) - len(opening.translate(None, _NOT_IN_TEXT))
-    return controls <= 1 + len(opening) / 100 and not opening.startswith(b"%PDF-")
+    strays = 1 if b"\0" in opening else 4
+    return controls <= strays + len(opening) / 100 and not opening.startswith(b"%PDF-")
 
 
 def _decode(data: bytes, encoding: str, name: str, option: str) -> str:

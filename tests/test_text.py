@@ -247,6 +247,7 @@ def test_other_binary_data_is_not_text(data):
         "\n",
         "PK is a name",
         "one\x00\n",
+        "ab \x04 cd \x04",
         pytest.param("a stray zero\x00" + " in a long text" * 10, id="stray zero"),
         "BMW makes cars",
         "MZ세대는 글을 씁니다.",
