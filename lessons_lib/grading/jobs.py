@@ -16,7 +16,7 @@ from pathlib import Path
 from lessons_lib import exercises
 from lessons_lib.grading.homework.assignment import Assignment, load_assignments, named
 from lessons_lib.grading.homework.own import own_assignments
-from lessons_lib.grading.intake.matching import with_roster
+from lessons_lib.grading.intake.matching import with_groups, with_roster
 from lessons_lib.grading.intake.notebooks import Notebook, copies_of
 from lessons_lib.grading.intake.request import DEFAULT_SEED, Request
 from lessons_lib.grading.intake.rosters import read_roster
@@ -137,8 +137,9 @@ def _list_jobs(request: Request, book: Gradebook) -> list[Job]:
     listed = list(roster.people.values()) if roster else [p for p in book.people() if p.listed]
     skipped = files.beside(request.out, request.submissions)
     download = read_download(request.submissions, course, asked, listed=listed, skipped=skipped)
-    submissions = download.submissions
-    if roster is not None:
+    if roster is None:
+        submissions = with_groups(download, listed)
+    else:
         submissions = with_roster(download, roster.of(download.assignment))
 
     request.out.parent.mkdir(parents=True, exist_ok=True)

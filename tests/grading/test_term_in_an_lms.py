@@ -163,3 +163,13 @@ def test_an_exported_cell_is_right_or_it_is_held(terms):
     run_state_machine_as_test(
         PlayedTerm, settings=settings(max_examples=terms, stateful_step_count=15)
     )
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_canvas_group_is_known_in_a_run_with_no_roster():
+    term = PlayedTerm()
+    with term.stack:
+        term.begin(is_moodle=False)
+        term.hand_in_and_download(0, HW4, frozenset(), stray=False, then=True)
+        term.hand_in_and_download(TEAM[0], HW4, frozenset(), stray=False, then=False)
+        assert term.term.upload(term.roster(HW4), "Grade", HW4)[TEAM[1]] == ""

@@ -36,7 +36,8 @@ def with_roster(download: Download, roster: Roster) -> list[Submission]:
     matches, placed = match(people, listed), []
     for position, submission in enumerate(submissions):
         if (found := matches.found.get(position)) is not None:
-            submission = _as_listed(submission, listed[found], download)
+            submission = _with_group(submission, listed[found], download)
+            submission = replace(submission, person=listed[found].joined(submission.person))
             if is_ours and submission.stamp is not None:
                 late, date = roster.handed_in(list(rows.values())[found])
                 submission = replace(
@@ -72,11 +73,20 @@ def _for_each_member(submission: Submission, roster: Roster) -> list[Submission]
     ] or [submission]
 
 
-def _as_listed(submission: Submission, listed: Person, download: Download) -> Submission:
+def with_groups(download: Download, listed: list[Person]) -> list[Submission]:
+    """The submissions, with Canvas's groups known by the names from an earlier roster."""
+    found = match([each.person for each in download.submissions], listed).found
+    return [
+        _with_group(each, listed[found[position]], download) if position in found else each
+        for position, each in enumerate(download.submissions)
+    ]
+
+
+def _with_group(submission: Submission, listed: Person, download: Download) -> Submission:
     name = submission.person.name
     if download.lms == CANVAS and not _is_made_of(name, listed.name):
-        submission = replace(submission, group=name, others_unknown=True)
-    return replace(submission, person=listed.joined(submission.person))
+        return replace(submission, group=name, others_unknown=True)
+    return submission
 
 
 def _is_made_of(in_a_file: str, name: str) -> bool:
