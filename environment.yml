@@ -41,7 +41,7 @@ dependencies:
   - pytest>=8.3,<10
   - pytest-xdist>=3.6,<4
   - rfc3339-validator>=0.1.4
-  - pip
+  - pip>=23
   - pip:
       - -e .
       - chardet>=5.2,<8,!=6.*
